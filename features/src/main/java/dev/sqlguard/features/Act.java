@@ -1,0 +1,28 @@
+package dev.sqlguard.features;
+
+import dev.sqlguard.features.request.Call;
+import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Operation;
+import dev.sqlguard.features.sql.Script;
+import dev.sqlguard.features.sql.Statement;
+import java.util.List;
+
+/** An action and what its SQL does. */
+public record Act(Call call, List<Script> scripts) {
+  public List<Statement> statements() {
+    return scripts.stream().flatMap(script -> script.statements().stream()).toList();
+  }
+
+  public List<Effect> effects() {
+    return statements().stream().flatMap(statement -> statement.effects().stream()).toList();
+  }
+
+  /** Whether its SQL changes, or may change, anything. */
+  public boolean writes() {
+    return statements().stream().anyMatch(Statement::writes);
+  }
+
+  public boolean does(Operation operation) {
+    return effects().stream().anyMatch(effect -> effect.operation() == operation);
+  }
+}

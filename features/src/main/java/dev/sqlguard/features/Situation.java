@@ -1,0 +1,29 @@
+package dev.sqlguard.features;
+
+import dev.sqlguard.features.catalog.Catalog;
+import dev.sqlguard.features.lex.Dialect;
+import dev.sqlguard.v1.CheckRequest;
+import java.util.List;
+import java.util.OptionalLong;
+
+/**
+ * A valid request with all of its SQL analysed: what every later analysis starts from.
+ *
+ * @param catalog the context's schema, with the tables that earlier steps made
+ * @param rowCap the cap that the caller enforces on returned rows
+ */
+public record Situation(
+    CheckRequest request,
+    Dialect dialect,
+    Catalog catalog,
+    OptionalLong rowCap,
+    Act act,
+    List<Past> history) {
+
+  /** An earlier step. */
+  public record Past(Act act, String result) {}
+
+  public String intent() {
+    return request.getIntent();
+  }
+}

@@ -1,0 +1,34 @@
+package dev.sqlguard.features.text;
+
+import com.google.common.io.Resources;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Loads a list that is packed beside a class. Blank lines and {@code #} lines are skipped. */
+public final class WordList {
+  private WordList() {}
+
+  public static List<String> lines(Class<?> owner, String name) {
+    try {
+      return Resources.readLines(Resources.getResource(owner, name), StandardCharsets.UTF_8)
+          .stream()
+          .map(String::strip)
+          .filter(line -> !line.isEmpty() && !line.startsWith("#"))
+          .toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The words of all lines, split at spaces. */
+  public static Set<String> words(Class<?> owner, String name) {
+    return lines(owner, name).stream()
+        .flatMap(line -> Arrays.stream(line.split(" +")))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+}
