@@ -1,0 +1,1 @@
+"""Builds training, validation and test case files from written cases and public data."""
