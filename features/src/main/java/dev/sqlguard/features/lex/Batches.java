@@ -1,0 +1,141 @@
+package dev.sqlguard.features.lex;
+
+import dev.sqlguard.features.text.WordList;
+import java.util.List;
+import java.util.Set;
+
+/** Splits SQL Server text, where a reserved word starts a statement without any semicolon. */
+final class Batches {
+  private static final Set<String> STARTERS = WordList.words(Batches.class, "batch-starters.txt");
+  private static final Set<String> BEFORE_SUBQUERY =
+      Set.of("UNION", "ALL", "EXCEPT", "INTERSECT", "AS", "FOR");
+  private static final Set<String> PRIVILEGES = Set.of("GRANT", "REVOKE", "DENY");
+  private static final Set<String> TABLE_PARTS =
+      Set.of("COLUMN", "CONSTRAINT", "PERIOD", "MEMBER", "DEFAULT", "NOT");
+
+  private final Tokens tokens;
+  private String verb = "";
+  private boolean awaitsClause;
+  private int cases;
+
+  private Batches(Tokens tokens) {
+    this.tokens = tokens;
+  }
+
+  static void split(String text, Tokens tokens, List<Tokens> into) {
+    Batches batch = new Batches(tokens);
+    int start = 0;
+    boolean routine = false;
+    for (int i = 0; i < tokens.size(); i = tokens.next(i)) {
+      boolean go = tokens.is(i, "GO") && standsOnItsLine(text, tokens, i);
+      if (go || (i > start && !routine && batch.starts(i))) {
+        if (i > start) {
+          into.add(new Tokens(tokens.list().subList(start, i)));
+        }
+        start = go ? i + 1 : i;
+      }
+      if (i == start) {
+        batch.begin(i);
+        // A routine is the first statement of its batch, and takes all the rest.
+        routine = (i == 0 || tokens.is(i - 1, "GO")) && Statements.definesRoutine(tokens.list(), i);
+      }
+    }
+    if (start < tokens.size()) {
+      into.add(start == 0 ? tokens : new Tokens(tokens.list().subList(start, tokens.size())));
+    }
+  }
+
+  private static boolean standsOnItsLine(String text, Tokens tokens, int at) {
+    return (at == 0 || breaksLine(text, tokens, at - 1))
+        && (at == tokens.size() - 1 || breaksLine(text, tokens, at));
+  }
+
+  private static boolean breaksLine(String text, Tokens tokens, int after) {
+    return text.substring(tokens.get(after).span().end(), tokens.get(after + 1).span().start())
+        .contains("\n");
+  }
+
+  private void begin(int at) {
+    verb = tokens.key(at);
+    awaitsClause = true;
+    cases = 0;
+  }
+
+  private boolean starts(int at) {
+    String key = tokens.key(at);
+    if (key.equals("CASE")) {
+      cases++;
+    } else if (cases > 0 && (key.equals("ELSE") || key.equals("END"))) {
+      cases -= key.equals("END") ? 1 : 0;
+      return false;
+    } else if (key.equals("VALUES") || (key.equals("TO") && PRIVILEGES.contains(verb))) {
+      awaitsClause = false;
+    } else if (key.equals("FROM") && verb.equals("REVOKE")) {
+      awaitsClause = false;
+    } else if (key.equals("WITH")) {
+      int after = tokens.is(at + 2, "(") ? tokens.next(at + 2) : at + 2;
+      return tokens.get(at + 1).isName()
+          && tokens.is(after, "AS", "(")
+          && !tokens.is(at - 1, "AS")
+          && !(verb.equals("INSERT") && awaitsClause);
+    }
+    return STARTERS.contains(key) && !tokens.is(at - 1, ".") && !continues(at, key);
+  }
+
+  /** Whether a word that could start a statement is a clause of the current one. */
+  private boolean continues(int at, String key) {
+    String before = tokens.key(at - 1);
+    if (PRIVILEGES.contains(verb) && (awaitsClause || before.equals("WITH"))) {
+      return true;
+    }
+    boolean definition = verb.equals("ALTER") || verb.equals("CREATE");
+    return switch (key) {
+      case "SELECT" -> BEFORE_SUBQUERY.contains(before) || takes("INSERT") || isCteBody(at);
+      case "INSERT", "UPDATE", "DELETE" ->
+          before.equals("THEN")
+              || before.equals("BULK")
+              || before.equals("FOR")
+              || (definition && before.equals("ON") && isReferentialAction(at + 1))
+              || isCteBody(at);
+      case "MERGE" -> tokens.is(at + 1, "JOIN") || tokens.is(at + 1, "UNION") || isCteBody(at);
+      case "EXEC", "EXECUTE" -> takes("INSERT");
+      case "SET" ->
+          before.equals("UPDATE") || before.equals("DELETE") || takes("UPDATE") || takes("ALTER");
+      case "ALTER", "DROP" ->
+          before.equals("OR") || (verb.equals("ALTER") && TABLE_PARTS.contains(tokens.key(at + 1)));
+      case "IF" -> tokens.is(at + 1, "NOT", "EXISTS") ? !tokens.is(at + 3, "(") : isIfExists(at);
+      case "FETCH" -> before.equals("ROWS") || before.equals("ROW");
+      case "ROLLBACK" -> before.equals("WITH");
+      default -> false;
+    };
+  }
+
+  private boolean isIfExists(int at) {
+    return tokens.is(at + 1, "EXISTS") && !tokens.is(at + 2, "(");
+  }
+
+  private boolean isReferentialAction(int at) {
+    return tokens.is(at, "CASCADE") || tokens.is(at, "SET") || tokens.is(at, "NO", "ACTION");
+  }
+
+  private boolean isCteBody(int at) {
+    if (verb.equals("WITH") || (verb.equals("CREATE") && tokens.is(at - 1, ")") && isCte(at - 1))) {
+      begin(at);
+      return true;
+    }
+    return false;
+  }
+
+  private boolean isCte(int close) {
+    return tokens.is(tokens.partner(close) - 1, "AS");
+  }
+
+  /** Whether the current statement is an {@code owner} that still lacks its one main clause. */
+  private boolean takes(String owner) {
+    if (verb.equals(owner) && awaitsClause) {
+      awaitsClause = false;
+      return true;
+    }
+    return false;
+  }
+}
