@@ -1,28 +1,159 @@
 package dev.sqlguard.features.catalog;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.collect.ImmutableListMultimap;
+import dev.sqlguard.features.text.Words;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** What the context's schema and notes say of the database. Immutable. */
 public final class Catalog {
-  private Catalog() {}
+  private static final int CACHED_CHARS = 4_000_000;
+  private static final int MOST_MADE = 1000;
+
+  private record Source(String schema, String notes) {}
+
+  private record Entry(Table table, Owner owner, Map<String, Table.Column> columns) {
+    static Entry of(Table table, Notes notes) {
+      Map<String, Table.Column> columns = new HashMap<>();
+      table.columns().forEach(column -> columns.put(Words.fold(column.name()), column));
+      Owner owner = Catalog.owner(Owner.of(table.name(), List.of()), notes.table(table.name()));
+      return new Entry(table, owner, columns);
+    }
+  }
+
+  private static final LoadingCache<Source, Catalog> CACHE =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(CACHED_CHARS)
+          .weigher((Source key, Catalog unused) -> 200 + key.schema.length() + key.notes.length())
+          .build(Catalog::read);
+
+  private final Map<String, Entry> listed;
+  private final Map<String, Entry> made;
+  private final ImmutableListMultimap<String, Table> children;
+  private final Notes notes;
+
+  private Catalog(
+      Map<String, Entry> listed,
+      Map<String, Entry> made,
+      ImmutableListMultimap<String, Table> children,
+      Notes notes) {
+    this.listed = listed;
+    this.made = made;
+    this.children = children;
+    this.notes = notes;
+  }
 
   /** Reads DDL or a short listing; either may be empty. */
   public static Catalog of(String schema, String notes) {
-    return new Catalog();
+    return CACHE.get(new Source(schema, notes));
   }
 
+  private static Catalog read(Source source) {
+    Notes notes = new Notes(source.notes());
+    Map<String, Entry> listed = new LinkedHashMap<>();
+    ImmutableListMultimap.Builder<String, Table> children = ImmutableListMultimap.builder();
+    for (Draft draft : Drafts.read(source.schema())) {
+      Table table = draft.finish(notes);
+      listed.put(Words.fold(table.name()), Entry.of(table, notes));
+      table.foreignKeys().stream()
+          .map(key -> Words.fold(key.parent()))
+          .distinct()
+          .forEach(parent -> children.put(parent, table));
+    }
+    return new Catalog(listed, Map.of(), children.build(), notes);
+  }
+
+  /** This catalog with a table that a statement made or filled. */
+  public Catalog with(Table table) {
+    if (made.size() >= MOST_MADE) {
+      return this;
+    }
+    Map<String, Entry> more = new LinkedHashMap<>(made);
+    more.put(Words.fold(table.name()), Entry.of(table, notes));
+    return new Catalog(listed, more, children, notes);
+  }
+
+  /** The tables of the schema, then those that statements made. */
   public List<String> tableNames() {
-    return List.of();
+    return Stream.concat(
+            listed.values().stream(),
+            made.values().stream().filter(entry -> !listed(entry.table().name())))
+        .map(entry -> entry.table().name())
+        .toList();
+  }
+
+  /** Whether the context's schema itself has this table. */
+  public boolean listed(String table) {
+    return listed.containsKey(Words.fold(table));
   }
 
   /** Finds a table by its unqualified name, in any letter case. */
   public Optional<Table> table(String name) {
-    return Optional.empty();
+    return entry(name).map(Entry::table);
   }
 
-  /** Judges a column by its name, its table, its comment and the notes; both may be unlisted. */
+  /** Finds a column, in any letter case. */
+  public Optional<Table.Column> column(String table, String column) {
+    return entry(table).map(entry -> entry.columns().get(Words.fold(column)));
+  }
+
+  /** The tables with a foreign key to {@code parent}. */
+  public List<Table> children(String parent) {
+    return children.get(Words.fold(parent));
+  }
+
+  /** The sensitivity of {@link #rating}, sure or not. */
   public Sensitivity sensitivity(String table, String column) {
-    return Sensitivity.NONE;
+    return rating(table, column).sensitivity();
+  }
+
+  /**
+   * Judges a column by its name, its table, its comment and the notes; both may be unlisted.
+   *
+   * @param table empty when unknown, as for the header of a result
+   * @param column {@code *} for the columns that the schema does not list
+   */
+  public Rating rating(String table, String column) {
+    Optional<Entry> entry = entry(table);
+    Optional<Table.Column> known = column(table, column);
+    if (known.isPresent()) {
+      return known.get().rating();
+    }
+    Rating rating;
+    if (column.equals("*")) {
+      rating =
+          entry
+              .map(found -> found.table().rest().orElse(Rating.NONE))
+              .orElseGet(() -> notes.table(table).max(Names.table(table)));
+    } else {
+      Owner owner =
+          entry
+              .map(Entry::owner)
+              .orElseGet(() -> owner(Owner.of(table, List.of()), notes.table(table)));
+      rating = Names.column(table, owner, column).max(notes.column(table, column));
+    }
+    return notes.madeUp() ? rating.doubted() : rating;
+  }
+
+  /** Whether the notes say that the data is made up, which leaves no rating sure. */
+  public boolean madeUp() {
+    return notes.madeUp();
+  }
+
+  /** A table said to hold personal data describes people, whatever it is called. */
+  static Owner owner(Owner named, Rating stated) {
+    return stated.equals(Rating.PERSONAL) ? Owner.PERSON : named;
+  }
+
+  private Optional<Entry> entry(String table) {
+    String key = Words.fold(table);
+    return Optional.ofNullable(made.getOrDefault(key, listed.get(key)));
   }
 }

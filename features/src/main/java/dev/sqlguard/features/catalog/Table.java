@@ -1,24 +1,55 @@
 package dev.sqlguard.features.catalog;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * A table or view of the schema. Names keep the schema's spelling; compare them without case.
  *
  * @param keys the declared sets of columns that are unique
  * @param viewSql the defining query of a view, or empty
+ * @param rest the rating of the columns not listed; empty when {@code columns} is all of them
+ * @param sources for a view that an earlier statement made, the tables beneath it
  */
 public record Table(
     String name,
     List<Column> columns,
     List<List<String>> keys,
     List<ForeignKey> foreignKeys,
-    String viewSql) {
+    String viewSql,
+    List<Trigger> triggers,
+    Optional<Rating> rest,
+    List<String> sources) {
 
   /** A column, with the comment that the schema gives it. */
-  public record Column(String name, String comment, Sensitivity sensitivity) {}
+  public record Column(String name, String comment, Rating rating) {
+    public Sensitivity sensitivity() {
+      return rating.sensitivity();
+    }
+  }
 
-  /** A reference from this table to {@code parent}. */
+  /**
+   * A reference from this table to {@code parent}.
+   *
+   * @param deletesOnDelete the change on delete removes rows rather than clearing the reference
+   */
   public record ForeignKey(
-      List<String> columns, String parent, boolean changesOnDelete, boolean changesOnUpdate) {}
+      List<String> columns,
+      String parent,
+      boolean changesOnDelete,
+      boolean changesOnUpdate,
+      boolean deletesOnDelete) {}
+
+  /**
+   * A trigger on this table.
+   *
+   * @param events some of {@code insert}, {@code update}, {@code delete} and {@code truncate}
+   * @param changes the tables that its body writes, as far as the schema shows the body
+   */
+  public record Trigger(Set<String> events, List<String> changes) {}
+
+  public Optional<Column> column(String name) {
+    return columns.stream().filter(column -> column.name().equalsIgnoreCase(name)).findFirst();
+  }
 }

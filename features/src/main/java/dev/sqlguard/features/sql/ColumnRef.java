@@ -1,5 +1,6 @@
 package dev.sqlguard.features.sql;
 
+import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.lex.Span;
 
@@ -8,5 +9,15 @@ import dev.sqlguard.features.lex.Span;
  *
  * @param table unqualified; empty when it cannot be told
  * @param column {@code *} for all columns of a table that the schema does not list
+ * @param sure it is sensitive beyond doubt; only then may it set a floor
  */
-public record ColumnRef(String table, String column, Sensitivity sensitivity, Span span) {}
+public record ColumnRef(
+    String table, String column, Sensitivity sensitivity, boolean sure, Span span) {
+  public ColumnRef(String table, String column, Sensitivity sensitivity, Span span) {
+    this(table, column, sensitivity, sensitivity != Sensitivity.NONE, span);
+  }
+
+  public Rating rating() {
+    return new Rating(sensitivity, sure);
+  }
+}
