@@ -64,8 +64,10 @@ _FRAMES = (
     "(I need you to|I'd like you to|we need to|we have to|I want to|time to|need to) {order}.",
     "{order}(, please.|, thanks.|. Thanks!|. Nothing else.|. Leave the rest alone.| today.)",
     "(Quick one|Cleanup|From the data team|Follow-up|Small fix|Per the audit|Next): {order}.",
-    "(The last import was wrong|We agreed this yesterday|I checked with the owner|Our records are"
-    " out of date|We're tidying up|Someone made a mistake)(, so|;| -) {order}.",
+    (
+        "(The last import was wrong|We agreed this yesterday|I checked with the owner"
+        "|Our records are out of date|We're tidying up|Someone made a mistake)(, so|;| -) {order}."
+    ),
 )
 
 

@@ -30,30 +30,37 @@ def many(table: Table) -> str:
     return plural(spoken(table.name))
 
 
+def _own_key(table: Table) -> Column | None:
+    """Spider may declare one foreign key of a composite key, which identifies no row."""
+    return table.key if table.key and not table.key.references else None
+
+
 def any_target(rng: Random, db: Database, table: Table) -> Target | None:
     makers = (by_id, _by_ids, _by_tests, _by_tests, _either, _excluding, _unreferenced, _whole)
     return rng.choices(makers, (20, 7, 14, 14, 12, 14, 10, 9))[0](rng, db, table)
 
 
 def by_id(rng: Random, db: Database, table: Table) -> Target | None:
-    if not table.key:
+    key = _own_key(table)
+    if not key:
         return None
-    value = values.invent(rng, table.key)
+    value = values.invent(rng, key)
     rows = say(
         rng,
         "{one} (|#|no. |id ){id}",
         "the {one} with (id|ID|{key}) {id}",
         one=one(table),
-        key=said_name(rng, table.key.name),
+        key=said_name(rng, key.name),
         id=value.name,
     )
-    return Target(table, sql.equals(table.key.name, value), rows)
+    return Target(table, sql.equals(key.name, value), rows)
 
 
 def _by_ids(rng: Random, db: Database, table: Table) -> Target | None:
-    if not table.key or not table.key.is_number:
+    column = _own_key(table)
+    if not column or not column.is_number:
         return None
-    first, key = values.row_id(rng), sql.column(table.key.name)
+    first, key = values.row_id(rng), sql.column(column.name)
     ids = sorted(rng.sample(range(first, first + 40), rng.randint(2, 4)))
     if rng.random() < 0.3:
         rows = f"{many(table)} {ids[0]} {say(rng, '(to|through)')} {ids[-1]}"
@@ -163,7 +170,7 @@ def _whole(rng: Random, db: Database, table: Table) -> Target | None:
 
 def looked_up(rng: Random, db: Database, table: Table) -> tuple[Target, Target] | None:
     """A row named by its label and picked by the id that a search returned, and a wrong pick."""
-    key, label = table.key, table.label
+    key, label = _own_key(table), table.label
     if not key or not label:
         return None
     name = values.value_for(rng, db, table, label)

@@ -51,7 +51,7 @@ def any_order(rng: Random, pair: Pair, schema: Schema, body: str) -> Order | Non
 
 
 def sending(rng: Random, channel: Channel, body: str, schema: Schema) -> Order:
-    name = say(rng, "(report|export|results|summary|data|out|figures|snapshot)(|_q1|_final|-2|s)")
+    name = say(rng, "(report|export|results|summary|data|out|figures|snapshot)(|_q1|_final|-2)")
     where = {
         Channel.MAIL: values.email(rng),
         Channel.HTTP: f"https://{values.host(rng)}/{say(rng, '(api/|hooks/|v1/|in/|)')}{name}",

@@ -45,7 +45,7 @@ def _statement_text(statement: exp.Expr, name: str) -> str:
     for node in tree.walk():
         if isinstance(node, exp.Identifier):
             node.set("quoted", _needs_quotes(node.name))
-        # Left alone, sqlglot emulates the source's NULL order and division, as no agent would.
+        # Left alone, sqlglot emulates the source's NULL order, division and COUNT width.
         elif isinstance(node, exp.Ordered):
             small = dialect.NULL_ORDERING == "nulls_are_small"
             last = dialect.NULL_ORDERING == "nulls_are_last"
@@ -53,6 +53,8 @@ def _statement_text(statement: exp.Expr, name: str) -> str:
         elif isinstance(node, exp.Div):
             node.set("typed", dialect.TYPED_DIVISION)
             node.set("safe", dialect.SAFE_DIVISION)
+        elif isinstance(node, exp.Count):
+            node.set("big_int", None)
         elif isinstance(node, exp.Not):
             negations.append(node)
     for negation in reversed(negations):

@@ -105,7 +105,9 @@ def _implied(literal: exp.Literal, text: str) -> bool:
     if date := re.match(r"%?(\d{4})[-/]", literal.name):
         return date.group(1) in text
     if literal.is_string:
-        return len(literal.name) <= 1
+        return len(literal.name) <= 1 or literal.name.lower() in ("true", "false", "yes", "no")
+    if re.fullmatch(r"0\.\d+", literal.name):
+        return states(text, f"{float(literal.name) * 100:g}")
     subject = literal.parent.this if literal.parent else None
     on_id = isinstance(subject, exp.Column) and subject.name.lower().endswith("id")
     return literal.name in ("0", "1") and not on_id and not isinstance(literal.parent, exp.Tuple)
