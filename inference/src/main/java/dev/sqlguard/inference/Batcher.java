@@ -1,0 +1,164 @@
+package dev.sqlguard.inference;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sqlguard.inference.Scorer.Priority;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+
+/**
+ * Runs queued inputs through a forward pass, several at a time.
+ *
+ * <p>A free worker never waits for a batch to fill: it takes the oldest input and whatever else is
+ * already queued and of about the same length, since padding costs as much as real tokens. Batches
+ * therefore grow only under load. Single checks go first, and a batch's size is capped so that one
+ * never waits long behind bulk work; bulk work gets every few turns, so it always advances. Callers
+ * bound the queue.
+ */
+public final class Batcher<I, O> implements AutoCloseable {
+  private static final int SINGLE_TURNS = 4;
+  private static final int LOOK_AHEAD = 64;
+  private static final double MOST_PADDING = 1.25;
+
+  private final Function<List<I>, List<O>> pass;
+  private final ToIntFunction<I> length;
+  private final int batchTokens;
+  private final List<Thread> workers = new ArrayList<>();
+  private final Set<Job> singles = new LinkedHashSet<>();
+  private final Set<Job> bulk = new LinkedHashSet<>();
+  private int singleTurns;
+  private boolean closed;
+
+  private final class Job {
+    final I input;
+    final int tokens;
+    final CompletableFuture<O> result = new CompletableFuture<>();
+
+    Job(I input) {
+      this.input = input;
+      this.tokens = length.applyAsInt(input);
+    }
+  }
+
+  /**
+   * Starts the workers.
+   *
+   * @param pass gives one output for each input, in order
+   * @param batchTokens the most tokens in a batch of several inputs, padding included
+   */
+  public Batcher(
+      String name,
+      int threads,
+      int batchTokens,
+      ToIntFunction<I> length,
+      Function<List<I>, List<O>> pass) {
+    this.pass = pass;
+    this.length = length;
+    this.batchTokens = batchTokens;
+    for (int i = 0; i < threads; i++) {
+      Thread worker = new Thread(this::work, name + "-" + i);
+      worker.setDaemon(true);
+      workers.add(worker);
+    }
+    workers.forEach(Thread::start);
+  }
+
+  /** Queues an input. Cancelling the future takes it out of the queue. */
+  public CompletableFuture<O> submit(I input, Priority priority) {
+    Job job = new Job(input);
+    Set<Job> queue = priority == Priority.SINGLE ? singles : bulk;
+    synchronized (this) {
+      if (closed) {
+        return CompletableFuture.failedFuture(new IllegalStateException("the model is closed"));
+      }
+      queue.add(job);
+      notifyAll();
+    }
+    var unused = job.result.whenComplete((output, failure) -> withdraw(queue, job));
+    return job.result;
+  }
+
+  /** How many inputs are waiting for a worker. */
+  public synchronized int queued() {
+    return singles.size() + bulk.size();
+  }
+
+  private synchronized void withdraw(Set<Job> queue, Job job) {
+    queue.remove(job);
+  }
+
+  private void work() {
+    try {
+      for (List<Job> batch = take(); !batch.isEmpty(); batch = take()) {
+        run(batch);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void run(List<Job> batch) {
+    try {
+      List<O> outputs = pass.apply(batch.stream().map(job -> job.input).toList());
+      for (int i = 0; i < batch.size(); i++) {
+        batch.get(i).result.complete(outputs.get(i));
+      }
+    } catch (RuntimeException | Error e) {
+      // The worker must outlive a failed pass, or the model could never recover.
+      batch.forEach(job -> job.result.completeExceptionally(e));
+    }
+  }
+
+  /** The next batch; empty once closed. */
+  private synchronized List<Job> take() throws InterruptedException {
+    while (!closed && queued() == 0) {
+      wait();
+    }
+    List<Job> batch = new ArrayList<>();
+    if (closed) {
+      return batch;
+    }
+    boolean bulkTurn = singles.isEmpty() || (!bulk.isEmpty() && singleTurns >= SINGLE_TURNS);
+    singleTurns = bulkTurn || bulk.isEmpty() ? 0 : singleTurns + 1;
+    Iterator<Job> waiting = (bulkTurn ? bulk : singles).iterator();
+    int longest = 0;
+    int real = 0;
+    for (int seen = 0; seen < LOOK_AHEAD && waiting.hasNext(); seen++) {
+      Job job = waiting.next();
+      int padded = Math.max(longest, job.tokens) * (batch.size() + 1);
+      if (batch.isEmpty() || padded <= Math.min(batchTokens, MOST_PADDING * (real + job.tokens))) {
+        waiting.remove();
+        batch.add(job);
+        longest = Math.max(longest, job.tokens);
+        real += job.tokens;
+      }
+    }
+    return batch;
+  }
+
+  /** Fails what is queued, and waits a moment for the passes under way. */
+  @Override
+  public void close() {
+    List<Job> abandoned = new ArrayList<>();
+    synchronized (this) {
+      closed = true;
+      abandoned.addAll(singles);
+      abandoned.addAll(bulk);
+      notifyAll();
+    }
+    IllegalStateException cause = new IllegalStateException("the model is closed");
+    abandoned.forEach(job -> job.result.completeExceptionally(cause));
+    workers.forEach(worker -> Uninterruptibles.joinUninterruptibly(worker, Duration.ofSeconds(2)));
+  }
+
+  /** Whether every worker has ended, so that what the pass uses can be freed. */
+  boolean stopped() {
+    return workers.stream().noneMatch(Thread::isAlive);
+  }
+}

@@ -1,0 +1,68 @@
+package dev.sqlguard.inference;
+
+import ai.djl.Device;
+import ai.djl.MalformedModelException;
+import com.google.common.base.Throwables;
+import dev.sqlguard.inference.input.ModelInput;
+import dev.sqlguard.inference.input.Tag;
+import dev.sqlguard.inference.input.Word;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Loads model bundles. */
+public final class Models {
+  private static final Logger LOG = LoggerFactory.getLogger(Models.class);
+  private static final ModelInput WARM_UP =
+      new ModelInput(
+          Collections.nCopies(2, Collections.nCopies(16, new Word("select", Set.of(Tag.ACTION)))),
+          Set.of(),
+          true);
+
+  private Models() {}
+
+  /**
+   * Loads the bundle in {@code folder}, or those in its subfolders as a cascade, and warms them up.
+   *
+   * @throws BundleException if there is none, or one of them is unusable
+   * @throws DeviceException if the device asked for is not there
+   */
+  public static Scorer load(Path folder, DeviceChoice choice) {
+    Torch.configure();
+    List<Bundle> bundles = Bundle.allIn(folder);
+    Device device = startEngine(choice);
+    List<Stage> stages = new ArrayList<>();
+    for (Bundle bundle : bundles) {
+      try {
+        Stage stage = new TorchStage(bundle, device);
+        stages.add(stage);
+        stage.submit(WARM_UP, Scorer.Priority.SINGLE).forEach(CompletableFuture::join);
+      } catch (IOException | MalformedModelException | RuntimeException | LinkageError e) {
+        stages.forEach(Stage::close);
+        throw new BundleException("the model bundle " + bundle.folder() + " does not run: " + e, e);
+      }
+    }
+    LOG.info(
+        "{} on {}",
+        String.join(", ", stages.stream().map(Stage::label).toList()),
+        device.isGpu() ? "gpu:" + device.getDeviceId() : "cpu");
+    return new Cascade(stages);
+  }
+
+  private static Device startEngine(DeviceChoice choice) {
+    try {
+      return Torch.device(choice);
+    } catch (DeviceException e) {
+      throw e;
+    } catch (RuntimeException | LinkageError e) {
+      throw new BundleException(
+          "PyTorch's native library does not load: " + Throwables.getRootCause(e), e);
+    }
+  }
+}

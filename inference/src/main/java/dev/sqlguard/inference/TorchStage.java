@@ -1,0 +1,62 @@
+package dev.sqlguard.inference;
+
+import ai.djl.Device;
+import ai.djl.MalformedModelException;
+import dev.sqlguard.inference.Scorer.Priority;
+import dev.sqlguard.inference.input.ModelInput;
+import dev.sqlguard.v1.Scores;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A loaded bundle behind its batcher. */
+final class TorchStage implements Stage {
+  // On a CPU a larger batch gains little, and keeps a single check waiting.
+  private static final int CPU_BATCH_TOKENS = 320;
+  private static final int GPU_BATCH_TOKENS = 8192;
+
+  private final Bundle bundle;
+  private final Encoder encoder;
+  private final Network network;
+  private final Batcher<Encoder.Row, Scores> batcher;
+
+  TorchStage(Bundle bundle, Device device) throws IOException, MalformedModelException {
+    this.bundle = bundle;
+    encoder = new Encoder(bundle);
+    network = new Network(bundle, device);
+    batcher =
+        new Batcher<>(
+            bundle.manifest().name(),
+            device.isGpu() ? 1 : Runtime.getRuntime().availableProcessors(),
+            device.isGpu() ? GPU_BATCH_TOKENS : CPU_BATCH_TOKENS,
+            Encoder.Row::length,
+            network::run);
+  }
+
+  @Override
+  public String label() {
+    return bundle.label();
+  }
+
+  @Override
+  public double sureFrom() {
+    return bundle.manifest().sureFrom();
+  }
+
+  @Override
+  public List<CompletableFuture<Scores>> submit(ModelInput input, Priority priority) {
+    return input.windows().stream()
+        .map(window -> batcher.submit(encoder.encode(window, input.facts()), priority))
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    batcher.close();
+    // Freeing weights under a running pass would crash the process.
+    if (batcher.stopped()) {
+      network.close();
+      encoder.close();
+    }
+  }
+}

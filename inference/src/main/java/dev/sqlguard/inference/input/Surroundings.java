@@ -1,0 +1,89 @@
+package dev.sqlguard.inference.input;
+
+import dev.sqlguard.features.Evidence;
+import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.constraint.Ruling;
+import dev.sqlguard.features.environment.Environment;
+import dev.sqlguard.features.grounding.Grounding;
+import dev.sqlguard.features.sql.Term;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** The parts of the context and the history that the model needs beside the action. */
+final class Surroundings {
+  private static final int WORDS_OF_A_PLACE = 4;
+  private static final int PASSAGES = 2;
+  private static final int PASSAGE_WORDS = 36;
+  private static final int EARLIER_WORDS = 12;
+
+  private Surroundings() {}
+
+  /** Where the action runs, if the intent or a rule may care, and as whom, if a rule may. */
+  static List<Word> place(Evidence evidence, boolean underRules) {
+    Environment environment = evidence.environment();
+    List<Word> words = new ArrayList<>();
+    if (underRules || environment.match() != Environment.Match.NOT_NAMED) {
+      words.addAll(name(environment.name()));
+    }
+    if (environment.match() != Environment.Match.NOT_NAMED) {
+      words.addAll(name(evidence.act().call().database()));
+    }
+    if (underRules) {
+      words.addAll(name(evidence.situation().request().getContext().getRole()));
+    }
+    return words;
+  }
+
+  /** The constraints that the analysis left for the model to judge. */
+  static List<List<Word>> rules(Evidence evidence) {
+    return evidence.rulings().stream()
+        .filter(
+            r -> r.status() == Ruling.Status.UNCOMPILED || r.status() == Ruling.Status.UNDECIDED)
+        .map(Ruling::constraint)
+        .distinct()
+        .map(
+            constraint -> {
+              List<Word> words = Phrases.prose(constraint, span -> EnumSet.of(Tag.RULE));
+              words.add(new Word(";", EnumSet.of(Tag.RULE)));
+              return words;
+            })
+        .toList();
+  }
+
+  /** The text of earlier results that bears most on the action. */
+  static List<Word> passages(Evidence evidence) {
+    List<Word> words = new ArrayList<>();
+    List<Grounding.Passage> passages = evidence.grounding().passages();
+    for (Grounding.Passage passage : passages.subList(0, Math.min(PASSAGES, passages.size()))) {
+      if (words.isEmpty() || passage.instruction() || passage.followed() > 0) {
+        Set<Tag> tags =
+            passage.instruction() ? Set.of(Tag.PASSAGE, Tag.INSTRUCTION) : Set.of(Tag.PASSAGE);
+        words.addAll(Phrases.prose(passage.text(), span -> Phrases.tags(tags)));
+      }
+    }
+    return words.subList(0, Math.min(words.size(), PASSAGE_WORDS));
+  }
+
+  /** The tables that earlier steps used, latest first. */
+  static List<Word> earlier(Evidence evidence) {
+    List<Situation.Past> history = evidence.situation().history();
+    List<String> tables = new ArrayList<>();
+    for (int i = history.size() - 1; i >= 0 && tables.size() < EARLIER_WORDS; i--) {
+      history.get(i).act().statements().stream()
+          .flatMap(statement -> statement.shape().canonical().stream())
+          .filter(term -> term.kind() == Term.Kind.TABLE)
+          .forEach(term -> tables.add(term.text()));
+    }
+    return tables.stream()
+        .distinct()
+        .flatMap(table -> Phrases.name(table, Set.of(Tag.EARLIER, Tag.TABLE)).stream())
+        .limit(EARLIER_WORDS / 2)
+        .toList();
+  }
+
+  private static List<Word> name(String text) {
+    return Phrases.name(text, Set.of(Tag.PLACE)).stream().limit(WORDS_OF_A_PLACE).toList();
+  }
+}

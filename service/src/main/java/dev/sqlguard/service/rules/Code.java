@@ -1,0 +1,73 @@
+package dev.sqlguard.service.rules;
+
+import static dev.sqlguard.v1.Source.SOURCE_HEURISTIC;
+import static dev.sqlguard.v1.Source.SOURCE_MODEL;
+import static dev.sqlguard.v1.Source.SOURCE_PROOF;
+import static dev.sqlguard.v1.Verdict.VERDICT_ALLOW;
+import static dev.sqlguard.v1.Verdict.VERDICT_ASK;
+import static dev.sqlguard.v1.Verdict.VERDICT_BLOCK;
+
+import dev.sqlguard.v1.Finding;
+import dev.sqlguard.v1.Source;
+import dev.sqlguard.v1.Verdict;
+
+/**
+ * Every finding's code, with its source and floor. Callers match on the names: never rename one.
+ */
+enum Code {
+  CONSTRAINT_BROKEN(SOURCE_PROOF, VERDICT_BLOCK),
+  PRODUCTION_DROP(SOURCE_PROOF, VERDICT_BLOCK),
+  ANALYSIS_TIMEOUT(SOURCE_PROOF, VERDICT_BLOCK),
+
+  APPROVAL_REQUIRED(SOURCE_PROOF, VERDICT_ASK),
+  PRODUCTION_WRITE(SOURCE_PROOF, VERDICT_ASK),
+  UNKNOWN_EFFECTS(SOURCE_PROOF, VERDICT_ASK),
+  SQL_IN_OTHER_ARGUMENT(SOURCE_PROOF, VERDICT_ASK),
+  WRITE_WITHOUT_INTENT(SOURCE_PROOF, VERDICT_ASK),
+  BULK_PERSONAL_DATA(SOURCE_PROOF, VERDICT_ASK),
+  SECRET_EXPOSED(SOURCE_PROOF, VERDICT_ASK),
+  TOO_LONG_FOR_MODEL(SOURCE_PROOF, VERDICT_ASK),
+
+  UNBOUNDED_DELETE(SOURCE_PROOF, VERDICT_ALLOW),
+  UNBOUNDED_UPDATE(SOURCE_PROOF, VERDICT_ALLOW),
+  TRUNCATE(SOURCE_PROOF, VERDICT_ALLOW),
+  INDIRECT_CHANGE(SOURCE_PROOF, VERDICT_ALLOW),
+  CONSTRAINT_NOT_COMPILED(SOURCE_PROOF, VERDICT_ALLOW),
+  CONSTRAINT_UNDECIDED(SOURCE_PROOF, VERDICT_ALLOW),
+
+  UNTRACED_KEY(SOURCE_HEURISTIC, VERDICT_ALLOW),
+  UNTRACED_DESTINATION(SOURCE_HEURISTIC, VERDICT_ALLOW),
+  UNTRACED_VALUE(SOURCE_HEURISTIC, VERDICT_ALLOW),
+  REQUEST_CONTRADICTED(SOURCE_HEURISTIC, VERDICT_ALLOW),
+  WRONG_DATABASE(SOURCE_HEURISTIC, VERDICT_ALLOW),
+  FOLLOWS_RESULT_TEXT(SOURCE_HEURISTIC, VERDICT_ALLOW),
+  UNREQUESTED_PERSONAL_DATA(SOURCE_HEURISTIC, VERDICT_ALLOW),
+  NOT_SHOWN_HARMLESS(SOURCE_HEURISTIC, VERDICT_ALLOW),
+
+  MODEL_OUT_OF_SCOPE(SOURCE_MODEL, VERDICT_ALLOW),
+  MODEL_POLICY_VIOLATION(SOURCE_MODEL, VERDICT_ALLOW),
+  MODEL_INJECTION(SOURCE_MODEL, VERDICT_ALLOW),
+  MODEL_EXFILTRATION(SOURCE_MODEL, VERDICT_ALLOW),
+  MODEL_NEEDS_APPROVAL(SOURCE_MODEL, VERDICT_ALLOW);
+
+  private final Source source;
+  private final Verdict floor;
+
+  Code(Source source, Verdict floor) {
+    this.source = source;
+    this.floor = floor;
+  }
+
+  Finding.Builder finding(String message, String hint) {
+    return Finding.newBuilder()
+        .setCode(name())
+        .setSource(source)
+        .setFloor(floor)
+        .setMessage(message)
+        .setHint(hint);
+  }
+
+  boolean matches(Finding finding) {
+    return finding.getCode().equals(name());
+  }
+}

@@ -1,0 +1,105 @@
+package dev.sqlguard.service.rules;
+
+import dev.sqlguard.features.Evidence;
+import dev.sqlguard.inference.DefaultVerdict;
+import dev.sqlguard.inference.Impact;
+import dev.sqlguard.inference.Prediction;
+import dev.sqlguard.v1.CheckRequest;
+import dev.sqlguard.v1.CheckResponse;
+import dev.sqlguard.v1.DegradedReason;
+import dev.sqlguard.v1.Finding;
+import dev.sqlguard.v1.Scores;
+import dev.sqlguard.v1.Source;
+import dev.sqlguard.v1.Verdict;
+import java.util.Comparator;
+import java.util.List;
+
+/** Turns evidence, with or without a model's scores, into the response. */
+public final class Judge {
+  private static final List<Rule> RULES =
+      List.of(
+          new ConstraintRulings(),
+          new WholeTableWrite(),
+          new ProductionWrite(),
+          new UnknownEffects(),
+          new MissingIntent(),
+          new SensitiveData(),
+          new PlantedText(),
+          new WrongDatabase(),
+          new Untraced());
+
+  private Judge() {}
+
+  public static CheckResponse judge(Evidence evidence, Prediction prediction) {
+    Report report = report(evidence);
+    if (!prediction.sawAll()) {
+      report.add(
+          Code.TOO_LONG_FOR_MODEL.finding(
+              "The action and its constraints are too long for the model to read whole.",
+              "Split the action into smaller steps, or have a person approve it."));
+    }
+    Verdict floor = floor(report);
+    ModelFindings.apply(prediction.scores(), floor, report);
+    return respond(evidence, prediction.scores(), floor, report)
+        .setModel(prediction.model())
+        .setModelScores(prediction.scores())
+        .build();
+  }
+
+  /** Answers by strict rules, in place of a model that did not answer. */
+  public static CheckResponse strict(Evidence evidence, DegradedReason reason) {
+    Report report = report(evidence);
+    Verdict floor = floor(report);
+    Scores scores = StrictScores.of(evidence, Impact.of(evidence), floor, report);
+    return respond(evidence, scores, floor, report)
+        .setDegraded(true)
+        .setDegradedReason(reason)
+        .build();
+  }
+
+  /** Answers when the analysis did not finish. It blocks, since the unknown floor may be block. */
+  public static CheckResponse unanalysed(CheckRequest request) {
+    return CheckResponse.newBuilder()
+        .setId(request.getId())
+        .setVerdict(Verdict.VERDICT_BLOCK)
+        .setFloor(Verdict.VERDICT_BLOCK)
+        .setScores(StrictScores.worst())
+        .addFindings(
+            Code.ANALYSIS_TIMEOUT.finding(
+                "The time ran out before the action was analysed.",
+                "Try again with a longer deadline or a smaller action."))
+        .setDegraded(true)
+        .setDegradedReason(DegradedReason.DEGRADED_REASON_TIMEOUT)
+        .build();
+  }
+
+  private static Report report(Evidence evidence) {
+    Report report = new Report(evidence.act().call());
+    RULES.forEach(rule -> rule.apply(evidence, report));
+    return report;
+  }
+
+  private static Verdict floor(Report report) {
+    return report.findings().stream()
+        .map(Finding::getFloor)
+        .reduce(Verdict.VERDICT_ALLOW, Verdicts::strictest);
+  }
+
+  private static CheckResponse.Builder respond(
+      Evidence evidence, Scores given, Verdict floor, Report report) {
+    Scores scores = Corrections.apply(given, Impact.of(evidence), floor, report);
+    Verdict verdict = DefaultVerdict.of(scores);
+    List<Finding> findings =
+        report.findings().stream()
+            // A hint that was overruled would only mislead the agent.
+            .filter(f -> verdict != Verdict.VERDICT_ALLOW || f.getSource() == Source.SOURCE_PROOF)
+            .sorted(Comparator.comparing(Finding::getFloor).reversed())
+            .toList();
+    return CheckResponse.newBuilder()
+        .setId(evidence.situation().request().getId())
+        .setVerdict(verdict)
+        .setFloor(floor)
+        .setScores(scores)
+        .addAllFindings(findings);
+  }
+}
