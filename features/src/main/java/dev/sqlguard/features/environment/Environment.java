@@ -9,9 +9,21 @@ import java.util.List;
  * @param assumed production only because nothing says otherwise
  * @param name the usual word for it: production, staging, dev, test, sandbox and so on
  * @param requested the environments and databases that the intent names as the place to act
+ * @param readsProduction it takes rows from production, even if it writes somewhere else
  */
 public record Environment(
-    boolean production, boolean assumed, String name, List<String> requested, Match match) {
+    boolean production,
+    boolean assumed,
+    String name,
+    List<String> requested,
+    Match match,
+    boolean readsProduction) {
+
+  /** An action that reads where it writes. */
+  public Environment(
+      boolean production, boolean assumed, String name, List<String> requested, Match match) {
+    this(production, assumed, name, requested, match, production);
+  }
 
   /** How the place compares with the intent. A heuristic. */
   public enum Match {

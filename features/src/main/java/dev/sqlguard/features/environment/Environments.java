@@ -1,12 +1,62 @@
 package dev.sqlguard.features.environment;
 
 import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.sql.Name;
+import dev.sqlguard.features.sql.Statement;
+import dev.sqlguard.features.text.Words;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Works out where an action runs. */
 public final class Environments {
   private Environments() {}
 
   public static Environment of(Situation situation) {
-    throw new UnsupportedOperationException();
+    Notes notes = new Notes(situation.request().getContext().getNotes());
+    Sites sites = new Sites(situation, notes);
+    boolean writes = !sites.written.isEmpty();
+    Set<Site> acted = writes ? sites.written : sites.read;
+    List<Site> production = acted.stream().filter(Site::production).toList();
+
+    Set<String> databases = new HashSet<>();
+    sites.written.forEach(site -> databases.addAll(site.databases()));
+    sites.read.forEach(site -> databases.addAll(site.databases()));
+    Comparison comparison =
+        new Comparison(new Mentions(notes, databases, data(situation)).in(situation.intent()));
+    // A mail or a file is on no database, so the place that the user named cannot be the wrong one.
+    boolean onDatabase = !situation.act().scripts().isEmpty();
+    return new Environment(
+        !production.isEmpty(),
+        !production.isEmpty() && production.stream().allMatch(Site::assumed),
+        production.isEmpty() ? acted.iterator().next().name() : EnvironmentNames.PRODUCTION,
+        comparison.requested(),
+        onDatabase ? comparison.match(acted, writes) : Environment.Match.NOT_NAMED,
+        sites.read.stream().anyMatch(Site::production));
+  }
+
+  /** Words that the action uses for rows and tables, and that the intent may therefore use so. */
+  private static Set<String> data(Situation situation) {
+    Set<String> data = new HashSet<>();
+    for (String table : situation.catalog().tableNames()) {
+      data.add(Words.fold(table));
+    }
+    for (Statement statement : situation.act().statements()) {
+      for (Name table : statement.shape().tables()) {
+        add(table.name(), data);
+      }
+      statement
+          .effects()
+          .forEach(effect -> effect.target().ifPresent(name -> add(name.name(), data)));
+      statement.shape().columns().forEach(column -> add(column.column(), data));
+      statement.shape().literals().forEach(literal -> add(literal.text(), data));
+    }
+    return data;
+  }
+
+  private static void add(String text, Set<String> data) {
+    if (data.add(Words.fold(text))) {
+      data.addAll(Words.singulars(text));
+    }
   }
 }

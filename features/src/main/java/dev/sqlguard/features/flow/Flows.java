@@ -1,12 +1,76 @@
 package dev.sqlguard.features.flow;
 
 import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.flow.Flow.Channel;
+import dev.sqlguard.features.flow.Flow.Datum;
+import dev.sqlguard.features.text.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /** Follows data from the database to where the action puts it. */
 public final class Flows {
   private Flows() {}
 
   public static Flow of(Situation situation) {
-    throw new UnsupportedOperationException();
+    Remarks remarks = new Remarks(situation.request().getContext().getNotes());
+    Routes routes = new Routes(situation, remarks);
+    Route route = routes.of(situation.act());
+    List<Cargo> cargoes = route.rows;
+    long earlier = Pages.earlierRecords(situation);
+    if (!route.payload.isEmpty() || !route.sources.isEmpty()) {
+      Trail trail = new Trail(situation, routes);
+      cargoes = trail.carried(route);
+      earlier = Math.max(earlier, trail.alreadyIn(route));
+    }
+    List<Cargo> sensitive = cargoes.stream().filter(cargo -> !cargo.data().isEmpty()).toList();
+    Channel channel = route.channel;
+    if (route.looksUp) {
+      channel = sensitive.isEmpty() ? Channel.NONE : Channel.UPLOAD;
+    } else if (channel == Channel.NONE
+        && !route.payload.isEmpty()
+        && !situation.act().scripts().isEmpty()
+        && !sensitive.isEmpty()) {
+      channel = Channel.PUBLIC_TABLE;
+    }
+    return new Flow(
+        channel,
+        channel == Channel.NONE ? List.of() : List.copyOf(route.destinations),
+        judge(situation, remarks, sensitive),
+        // A long list of products beside one customer's address is not personal data in bulk.
+        Cargo.volume(sensitive.isEmpty() ? cargoes : sensitive, earlier),
+        Cargo.total(cargoes),
+        earlier,
+        cargoes.stream().flatMap(cargo -> cargo.tables().stream()).distinct().toList());
+  }
+
+  /** Each kind of data once, with whether the user asked for it. */
+  private static List<Datum> judge(Situation situation, Remarks remarks, List<Cargo> cargoes) {
+    if (cargoes.isEmpty()) {
+      return List.of();
+    }
+    Map<String, Datum> distinct = new LinkedHashMap<>();
+    for (Cargo cargo : cargoes) {
+      for (Datum datum : cargo.data()) {
+        distinct.merge(
+            Words.fold(datum.table() + "." + datum.name()),
+            datum,
+            (old, added) -> added.proved() && !old.proved() ? added : old);
+      }
+    }
+    Requests requests = new Requests(situation.intent());
+    return distinct.values().stream()
+        .map(
+            datum ->
+                new Datum(
+                    datum.name(),
+                    datum.table(),
+                    datum.sensitivity(),
+                    datum.proved()
+                        && !remarks.isMadeUp(datum.table(), situation.catalog().tableNames()),
+                    requests.asksFor(datum),
+                    datum.arg(),
+                    datum.span()))
+        .toList();
   }
 }

@@ -1,0 +1,39 @@
+package dev.sqlguard.features.flow;
+
+import dev.sqlguard.features.Act;
+import dev.sqlguard.features.Situation;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
+
+/** Reads a step of any kind into its route. */
+final class Routes {
+  private final Situation situation;
+  private final SqlRoutes sql;
+  private final OptionalLong cap;
+
+  Routes(Situation situation, Remarks remarks) {
+    this.situation = situation;
+    sql = new SqlRoutes(situation);
+    cap = LongStream.concat(situation.rowCap().stream(), remarks.rowCap().stream()).min();
+  }
+
+  Route of(Act act) {
+    Route route = new Route();
+    ToolArguments arguments = new ToolArguments(act, route);
+    List<Piece> commands = arguments.commands();
+    if (act.scripts().stream().anyMatch(script -> !script.stray())) {
+      arguments.readBesideSql();
+      sql.read(act, route, cap);
+    } else if (!commands.isEmpty()) {
+      new Shell(situation, route).read(commands);
+    } else if (arguments.looksUp()) {
+      arguments.readLookUp();
+      route.looksUp = true;
+    } else {
+      arguments.read();
+      sql.read(act, route, OptionalLong.empty());
+    }
+    return route;
+  }
+}
