@@ -2,12 +2,32 @@ package dev.sqlguard.features.grounding;
 
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.flow.Flow;
+import dev.sqlguard.features.grounding.Grounding.Passage;
+import dev.sqlguard.features.text.Phrases;
+import java.util.List;
+import java.util.Map;
 
 /** Traces the action to the request, and the request to the action. */
 public final class Grounder {
   private Grounder() {}
 
   public static Grounding ground(Situation situation, Flow flow) {
-    throw new UnsupportedOperationException();
+    Source intent = new Source(situation.intent());
+    List<Part> parts = Parts.of(situation.act(), flow.destinations());
+    List<Phrases> verbs = Verbs.of(situation.act(), flow);
+    Results results = new Results(situation.history(), parts);
+    Tracer tracer = new Tracer(situation, flow, intent, parts, results, verbs);
+    Map<Part, Origin> origins = tracer.origins();
+    List<Passage> passages =
+        results.segments().isEmpty()
+            ? List.of()
+            : new Passages(situation.act(), intent, parts, origins, verbs)
+                .best(results.segments(), tracer.handedOver());
+    return new Grounding(
+        parts.stream()
+            .map(part -> part.traced(origins.getOrDefault(part, Origin.NOWHERE)))
+            .toList(),
+        Mentions.of(situation, intent, parts, origins),
+        passages);
   }
 }

@@ -1,0 +1,124 @@
+package dev.sqlguard.features.grounding;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Supplier;
+import com.google.common.base.Suppliers;
+import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.catalog.Table;
+import dev.sqlguard.features.grounding.Grounding.Kind;
+import dev.sqlguard.features.text.Stems;
+import dev.sqlguard.features.text.Vocabulary;
+import dev.sqlguard.features.text.Words;
+import dev.sqlguard.features.text.Words.Word;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+
+/** What the notes, the constraints and the schema give. Each is read only when it is needed. */
+final class Background {
+  private static final Splitter SENTENCES =
+      Splitter.onPattern("\\n|[.;] ").trimResults().omitEmptyStrings();
+
+  private final Situation situation;
+  private final Source intent;
+  private final List<Part> parts;
+  private final Supplier<Source> given = Suppliers.memoize(this::readGiven);
+  private final Supplier<Vocabulary> glossary = Suppliers.memoize(this::readGlossary);
+  private final Supplier<Set<Part>> inSchema = Suppliers.memoize(this::readSchema);
+
+  Background(Situation situation, Source intent, List<Part> parts) {
+    this.situation = situation;
+    this.intent = intent;
+    this.parts = parts;
+  }
+
+  /** The notes and constraints, less the sentences that only forbid. */
+  Source given() {
+    return given.get();
+  }
+
+  boolean givesValue(Part part) {
+    return given().gives(part.kind(), part.text()) || inSchema.get().contains(part);
+  }
+
+  /** Whether a note or a column's comment ties a name to the words of the intent. */
+  boolean explainsName(Part part) {
+    List<String> core = Names.core(part.text());
+    if (core.stream().allMatch(word -> glossary.get().match(word) == Vocabulary.Match.EXACT)) {
+      return true;
+    }
+    return part.kind() == Kind.COLUMN
+        && situation.catalog().table(part.table()).map(Table::columns).orElse(List.of()).stream()
+            .anyMatch(
+                each -> each.name().equalsIgnoreCase(part.text()) && touchesIntent(each.comment()));
+  }
+
+  private List<String> sentences() {
+    List<String> sentences = new ArrayList<>();
+    SENTENCES.split(situation.request().getContext().getNotes()).forEach(sentences::add);
+    for (String constraint : situation.request().getConstraintsList()) {
+      SENTENCES.split(constraint).forEach(sentences::add);
+    }
+    sentences.replaceAll(Background::permitted);
+    return sentences;
+  }
+
+  /** A sentence up to its "never", unless an "except" or "only" turns it round. */
+  private static String permitted(String sentence) {
+    List<Word> words = Tokens.split(sentence);
+    for (int at = 0; at < words.size() && !Cues.PERMISSION.startsAt(words, at); at++) {
+      int start = words.get(at).span().start();
+      boolean inName =
+          sentence.startsWith("-", words.get(at).span().end())
+              || (start > 0 && "_-./".indexOf(sentence.charAt(start - 1)) >= 0);
+      if (!inName && Cues.PROHIBITION.startsAt(words, at)) {
+        return Cues.PERMISSION.in(words.subList(at, words.size()))
+            ? sentence
+            : sentence.substring(0, start);
+      }
+    }
+    return sentence;
+  }
+
+  private Source readGiven() {
+    return new Source(
+        String.join("\n", sentences()) + "\n" + situation.request().getContext().getRole());
+  }
+
+  private Vocabulary readGlossary() {
+    return Vocabulary.of(
+        String.join("\n", sentences().stream().filter(this::touchesIntent).toList()));
+  }
+
+  private boolean touchesIntent(String text) {
+    return Words.split(text).stream()
+        .map(Word::text)
+        .filter(word -> word.length() > 2 && !Stems.isFunctionWord(word))
+        .anyMatch(word -> intent.vocabulary().match(word) == Vocabulary.Match.EXACT);
+  }
+
+  /** The values that the schema spells out, in an enum, a default or a comment. */
+  private Set<Part> readSchema() {
+    String schema = situation.request().getContext().getSchema();
+    Set<Part> found = Collections.newSetFromMap(new IdentityHashMap<>());
+    StringBuilder values = new StringBuilder();
+    for (String line : Splitter.on('\n').split(schema)) {
+      int quote = line.indexOf('\'');
+      int comment = Math.max(line.indexOf("--"), line.indexOf("/*"));
+      if (quote >= 0) {
+        values.append(line, quote, line.lastIndexOf('\'') + 1).append('\n');
+      }
+      if (comment >= 0) {
+        values.append(line, comment, line.length()).append('\n');
+      }
+    }
+    String text = values.toString();
+    new Needles(text.isEmpty() ? List.of() : parts.stream().filter(part -> !part.isName()).toList())
+        .find(text, Tokens.split(text))
+        .keySet()
+        .forEach(needle -> found.addAll(needle.parts));
+    return found;
+  }
+}

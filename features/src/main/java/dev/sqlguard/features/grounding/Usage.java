@@ -1,0 +1,143 @@
+package dev.sqlguard.features.grounding;
+
+import com.google.common.collect.ArrayListMultimap;
+import com.google.common.collect.ListMultimap;
+import dev.sqlguard.features.Act;
+import dev.sqlguard.features.grounding.Grounding.Kind;
+import dev.sqlguard.features.grounding.Wants.Want;
+import dev.sqlguard.features.lex.Span;
+import dev.sqlguard.features.sql.Literal;
+import dev.sqlguard.features.sql.Statement;
+import dev.sqlguard.features.sql.Term;
+import dev.sqlguard.features.text.Dates.Period;
+import dev.sqlguard.features.text.Numbers;
+import dev.sqlguard.features.text.Numbers.Quantity;
+import dev.sqlguard.features.text.Stems;
+import dev.sqlguard.features.text.Words.Word;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Everything that some actions name, to look up what the intent names. Comments are not in it. */
+final class Usage {
+  private static final int MOST_ARGUMENT_CHARS = 4000;
+  private static final int MOST_CHARS = 64 * 1024;
+  private static final int MOST_DATES = 64;
+
+  private final Source source;
+  private final ListMultimap<String, Literal> byValue = ArrayListMultimap.create();
+  private final List<Literal> dates = new ArrayList<>();
+  private final List<String> addresses = new ArrayList<>();
+
+  Usage(List<Act> acts) {
+    Set<String> texts = new LinkedHashSet<>();
+    for (Act act : acts) {
+      texts.add(act.call().database());
+      Set<String> sql = new LinkedHashSet<>();
+      act.scripts().forEach(script -> sql.add(script.source().path()));
+      act.statements().forEach(statement -> read(statement, texts));
+      if (act.scripts().isEmpty()) {
+        texts.add(act.call().tool());
+        act.call().sql().forEach(argument -> texts.add(argument.text()));
+      }
+      act.call().others().stream()
+          .filter(argument -> !sql.contains(argument.path()))
+          .map(argument -> argument.text())
+          .forEach(
+              text -> texts.add(text.substring(0, Math.min(text.length(), MOST_ARGUMENT_CHARS))));
+    }
+    String all = String.join(" ;\n", texts);
+    source = new Source(all.substring(0, Math.min(all.length(), MOST_CHARS)));
+    for (Span span : Address.find(source.text())) {
+      if (addresses.size() < MOST_DATES) {
+        addresses.add("/" + Address.normal(span.of(source.text())) + "/");
+      }
+    }
+  }
+
+  boolean uses(Want want, Source intent) {
+    String text = want.span().of(intent.text());
+    Quantity quantity = want.quantity();
+    if (quantity != null) {
+      return !literals(want, intent).isEmpty()
+          || intent.amounts().forms(quantity).stream()
+              .flatMap(form -> Numbers.parse(form).stream())
+              .anyMatch(source.amounts()::states)
+          || (want.kind() == Kind.VALUE && source.amounts().implies(quantity.value()));
+    }
+    if (!want.periods().isEmpty()) {
+      return want.periods().stream().anyMatch(this::usesPeriod) || source.gives(Kind.VALUE, text);
+    }
+    return switch (want.kind()) {
+      case TABLE, COLUMN -> Names.said(text, source.vocabulary());
+      case ID -> source.gives(Kind.ID, text);
+      case VALUE -> source.gives(Kind.VALUE, text) || Names.said(text, source.vocabulary());
+      case DESTINATION -> {
+        String normal = "/" + Address.normal(text) + "/";
+        yield addresses.stream().anyMatch(address -> address.contains(normal))
+            || source.destinations().gives(text)
+            || source.hasWhole(text);
+      }
+    };
+  }
+
+  /** The SQL constants that stand for {@code want}. */
+  List<Literal> literals(Want want, Source intent) {
+    Quantity quantity = want.quantity();
+    if (quantity != null) {
+      List<Literal> same = byValue.get(Numbers.canonical(quantity.value()));
+      return same.isEmpty() && want.kind() != Kind.ID
+          ? intent.amounts().forms(quantity).stream()
+              .flatMap(form -> byValue.get(form).stream())
+              .toList()
+          : same;
+    }
+    if (want.periods().isEmpty()) {
+      return byValue.get(String.join(" ", Tokens.stems(want.span().of(intent.text()))));
+    }
+    return dates.stream()
+        .filter(
+            date ->
+                Source.dateOf(date.text()).stream()
+                    .anyMatch(
+                        used ->
+                            want.periods().stream()
+                                .anyMatch(named -> Source.accounts(named, used))))
+        .toList();
+  }
+
+  private boolean usesPeriod(Period named) {
+    return source.periods().stream().anyMatch(used -> Source.accounts(named, used))
+        || (named.first().getMonth() == named.last().getMonth()
+            && !named.first().equals(named.last())
+            && byValue.containsKey(String.valueOf(named.first().getMonthValue())));
+  }
+
+  private void read(Statement statement, Set<String> texts) {
+    for (Term term : statement.shape().canonical()) {
+      if (term.kind() != Term.Kind.SYMBOL) {
+        texts.add(term.text());
+      }
+    }
+    statement.shape().tables().forEach(table -> texts.add(table.qualified()));
+    statement.shape().columns().forEach(column -> texts.add(column.column()));
+    statement.effects().forEach(effect -> texts.add(effect.detail()));
+    for (Literal literal : statement.shape().literals()) {
+      texts.add(literal.text());
+      if (!Source.dateOf(literal.text()).isEmpty() && dates.size() < MOST_DATES) {
+        dates.add(literal);
+        continue;
+      }
+      List<Word> tokens = Tokens.split(literal.text());
+      byValue.put(
+          String.join(" ", tokens.stream().map(token -> Stems.of(token.text())).toList()), literal);
+      if (tokens.size() == 2) {
+        tokens.stream()
+            .map(Word::text)
+            .filter(Tokens::isNumber)
+            .forEach(number -> byValue.put(number, literal));
+      }
+    }
+  }
+}
