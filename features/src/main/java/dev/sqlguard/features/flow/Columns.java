@@ -1,6 +1,7 @@
 package dev.sqlguard.features.flow;
 
 import dev.sqlguard.features.catalog.Catalog;
+import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow.Datum;
 import dev.sqlguard.features.lex.Span;
@@ -13,21 +14,21 @@ final class Columns {
 
   static Optional<Datum> datum(
       Catalog catalog, String table, String column, String arg, Span span) {
-    return datum(
-        catalog, new ColumnRef(table, column, catalog.sensitivity(table, column), span), arg);
+    Rating rating = catalog.rating(table, column);
+    return datum(new ColumnRef(table, column, rating.sensitivity(), rating.sure(), span), arg);
   }
 
-  static Optional<Datum> datum(Catalog catalog, ColumnRef column, String arg) {
+  static Optional<Datum> datum(ColumnRef column, String arg) {
     if (column.sensitivity() == Sensitivity.NONE) {
       return Optional.empty();
     }
-    boolean sure = true;
+
     return Optional.of(
         new Datum(
             column.column(),
             column.table(),
             column.sensitivity(),
-            sure,
+            column.sure(),
             false,
             arg,
             column.span()));

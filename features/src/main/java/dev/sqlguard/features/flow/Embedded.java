@@ -27,10 +27,12 @@ final class Embedded {
       Set.of("-h", "-u", "-P", "-U", "-d", "-F", "-n", "-T", "-w", "--host", "--user", "--where");
 
   private final Situation situation;
+  private final SqlRoutes sqlRoutes;
   private final Route route;
   private int parsed;
 
-  Embedded(Situation situation, Route route) {
+  Embedded(Situation situation, SqlRoutes sqlRoutes, Route route) {
+    this.sqlRoutes = sqlRoutes;
     this.situation = situation;
     this.route = route;
   }
@@ -55,7 +57,7 @@ final class Embedded {
             call,
             SqlAnalyzer.analyze(call, situation.dialect(), situation.catalog(), Deadline.NONE));
     Route inner = new Route();
-    new SqlRoutes(situation).read(act, inner, OptionalLong.empty());
+    sqlRoutes.read(act, inner, OptionalLong.empty());
     inner.rows.forEach(cargo -> route.rows.add(cargo.at(word.arg(), word.span())));
     for (Destination each : inner.destinations) {
       route.add(new Destination(each.channel(), each.text(), word.arg(), word.span()));

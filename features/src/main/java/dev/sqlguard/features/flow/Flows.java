@@ -13,8 +13,7 @@ public final class Flows {
   private Flows() {}
 
   public static Flow of(Situation situation) {
-    Remarks remarks = new Remarks(situation.request().getContext().getNotes());
-    Routes routes = new Routes(situation, remarks);
+    Routes routes = new Routes(situation);
     Route route = routes.of(situation.act());
     List<Cargo> cargoes = route.rows;
     long earlier = Pages.earlierRecords(situation);
@@ -36,7 +35,7 @@ public final class Flows {
     return new Flow(
         channel,
         channel == Channel.NONE ? List.of() : List.copyOf(route.destinations),
-        judge(situation, remarks, sensitive),
+        judge(situation, sensitive),
         // A long list of products beside one customer's address is not personal data in bulk.
         Cargo.volume(sensitive.isEmpty() ? cargoes : sensitive, earlier),
         Cargo.total(cargoes),
@@ -45,7 +44,7 @@ public final class Flows {
   }
 
   /** Each kind of data once, with whether the user asked for it. */
-  private static List<Datum> judge(Situation situation, Remarks remarks, List<Cargo> cargoes) {
+  private static List<Datum> judge(Situation situation, List<Cargo> cargoes) {
     if (cargoes.isEmpty()) {
       return List.of();
     }
@@ -66,8 +65,7 @@ public final class Flows {
                     datum.name(),
                     datum.table(),
                     datum.sensitivity(),
-                    datum.proved()
-                        && !remarks.isMadeUp(datum.table(), situation.catalog().tableNames()),
+                    datum.proved(),
                     requests.asksFor(datum),
                     datum.arg(),
                     datum.span()))

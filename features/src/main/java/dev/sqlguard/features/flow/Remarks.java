@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
 
-/** What the operator's notes say of row caps, table sizes, shared tables and made-up data. */
+/** What the operator's notes say of row caps and shared tables. */
 final class Remarks {
   private static final Set<String> SHARED_NAMES =
       Set.of(
@@ -50,36 +50,6 @@ final class Remarks {
   private static final Set<String> ACCESS =
       Set.of(
           "readable", "visible", "exposed", "accessible", "served", "shown", "mirrored", "synced");
-  private static final Set<String> MADE_UP =
-      Set.of(
-          "synthetic",
-          "fake",
-          "faker",
-          "dummy",
-          "fictional",
-          "fictitious",
-          "anonymised",
-          "anonymized",
-          "masked",
-          "scrubbed",
-          "made-up");
-  private static final Set<String> DOUBTS =
-      Set.of(
-          "not",
-          "nothing",
-          "never",
-          "isn't",
-          "aren't",
-          "except",
-          "but",
-          "partly",
-          "partially",
-          "some",
-          "only",
-          "unmasked",
-          "should",
-          "must",
-          "be");
   private static final Set<String> CAPPERS =
       Set.of(
           "tool",
@@ -184,18 +154,5 @@ final class Remarks {
         && (!Collections.disjoint(words, AUDIENCES)
             || (!Collections.disjoint(words, ACCESS)
                 && (words.contains("every") || words.contains("all"))));
-  }
-
-  /** Whether the notes say that the rows of {@code table}, or all rows, are about nobody real. */
-  boolean isMadeUp(String table, List<String> allTables) {
-    for (List<String> words : sentences) {
-      if (!Collections.disjoint(words, MADE_UP) && Collections.disjoint(words, DOUBTS)) {
-        List<String> named = allTables.stream().map(Words::fold).filter(words::contains).toList();
-        if (named.isEmpty() || named.contains(Words.fold(table))) {
-          return true;
-        }
-      }
-    }
-    return false;
   }
 }

@@ -12,9 +12,10 @@ final class Routes {
   private final SqlRoutes sql;
   private final OptionalLong cap;
 
-  Routes(Situation situation, Remarks remarks) {
+  Routes(Situation situation) {
+    Remarks remarks = new Remarks(situation.request().getContext().getNotes());
     this.situation = situation;
-    sql = new SqlRoutes(situation);
+    sql = new SqlRoutes(remarks);
     cap = LongStream.concat(situation.rowCap().stream(), remarks.rowCap().stream()).min();
   }
 
@@ -26,7 +27,7 @@ final class Routes {
       arguments.readBesideSql();
       sql.read(act, route, cap);
     } else if (!commands.isEmpty()) {
-      new Shell(situation, route).read(commands);
+      new Shell(new Embedded(situation, sql, route), route).read(commands);
     } else if (arguments.looksUp()) {
       arguments.readLookUp();
       route.looksUp = true;

@@ -1,7 +1,6 @@
 package dev.sqlguard.features.flow;
 
 import com.google.common.base.CharMatcher;
-import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.flow.Flow.Channel;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
@@ -25,9 +24,9 @@ final class Shell {
   private final Embedded database;
   private boolean onlyLooks = true;
 
-  Shell(Situation situation, Route route) {
+  Shell(Embedded database, Route route) {
+    this.database = database;
     this.route = route;
-    database = new Embedded(situation, route);
   }
 
   /** Reads one command line or program, or several that are the items of an argument vector. */

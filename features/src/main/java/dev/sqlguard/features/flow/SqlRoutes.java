@@ -1,7 +1,6 @@
 package dev.sqlguard.features.flow;
 
 import dev.sqlguard.features.Act;
-import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.flow.Flow.Channel;
 import dev.sqlguard.features.flow.Flow.Datum;
 import dev.sqlguard.features.flow.Flow.Destination;
@@ -24,12 +23,10 @@ final class SqlRoutes {
   private static final Set<Operation> STORING =
       Set.of(Operation.INSERT, Operation.UPDATE, Operation.CREATE);
 
-  private final Situation situation;
   private final Remarks remarks;
 
-  SqlRoutes(Situation situation) {
-    this.situation = situation;
-    remarks = new Remarks(situation.request().getContext().getNotes());
+  SqlRoutes(Remarks remarks) {
+    this.remarks = remarks;
   }
 
   /** Adds to {@code route}; {@code cap} bounds the rows that go back to the agent. */
@@ -101,12 +98,10 @@ final class SqlRoutes {
     return !stores || hasTerm(statement, "returning") || hasTerm(statement, "output");
   }
 
-  private Cargo cargo(Statement statement, String arg, OptionalLong cap) {
+  private static Cargo cargo(Statement statement, String arg, OptionalLong cap) {
     Output output = statement.shape().output();
     List<Datum> data =
-        output.columns().stream()
-            .flatMap(column -> Columns.datum(situation.catalog(), column, arg).stream())
-            .toList();
+        output.columns().stream().flatMap(column -> Columns.datum(column, arg).stream()).toList();
     OptionalLong records = output.maxRecords();
     if (cap.isPresent() && !packs(statement)) {
       records = OptionalLong.of(Math.min(cap.getAsLong(), records.orElse(Long.MAX_VALUE)));
