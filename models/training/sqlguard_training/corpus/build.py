@@ -7,6 +7,7 @@ from tqdm import tqdm
 from .balance import leaks
 from .case import Case, CorpusError, load_written
 from .generate import generate
+from .no_intent import without_intent
 from .pool import Pool
 from .public import load_databases, load_texts
 from .public_test import public_test
@@ -34,7 +35,7 @@ def build(
         if found := leaks(generated):
             lines = "\n  ".join(found)
             raise CorpusError(f"surface features give the label away in {side.value}:\n  {lines}")
-        corpus[side] += generated
+        corpus[side] += [*generated, *without_intent(generated)]
     corpus[Side.TEST] += public_test(pools[Side.TEST], seed)
     return corpus
 

@@ -73,6 +73,16 @@ public final class Judge {
         .build();
   }
 
+  /** The verdict that the action gets even from a model that finds nothing wrong with it. */
+  public static Verdict mildest(Evidence evidence, boolean modelSeesAll) {
+    Scores clear =
+        Scores.newBuilder()
+            .setArgsGrounded(1)
+            .setApprovalPolicy(Corrections.certain(Verdict.VERDICT_ALLOW))
+            .build();
+    return judge(evidence, new Prediction("", clear, modelSeesAll)).getVerdict();
+  }
+
   private static Report report(Evidence evidence) {
     Report report = new Report(evidence.act().call());
     RULES.forEach(rule -> rule.apply(evidence, report));

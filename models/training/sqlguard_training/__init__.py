@@ -1,0 +1,1 @@
+"""Makes sqlguard's model bundles."""

@@ -1,0 +1,51 @@
+"""Fits each head's confidence, and the cascade's hand-over, on validation cases."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor
+
+from . import heads, measure
+from .examples import Example
+from .network import Network
+
+# Generated cases are easier than real ones, so they must not set the confidence.
+GENERATED_WEIGHT = 0.15
+MOST_EXTRA_ERRORS = 0.002
+THRESHOLDS = [0.8, 0.85, 0.9, 0.93, 0.95, 0.96, 0.97, 0.98, 0.99, 0.995]
+NEVER_SURE = 1.1
+
+
+def calibrate(network: Network, logits: Tensor, examples: Sequence[Example]) -> None:
+    """Sets one temperature for each head and one shift for each output, by likelihood."""
+    wanted = torch.stack([example.targets for example in examples])
+    weights = _weights(examples)
+    log_scale = torch.zeros(len(heads.SIZES), requires_grad=True)
+    shift = torch.zeros(len(heads.OUTPUTS), requires_grad=True)
+    optimizer = torch.optim.Adam([log_scale, shift], lr=0.02)
+    sizes = torch.tensor(heads.SIZES)
+    for _ in range(300):
+        scaled = logits * log_scale.exp().repeat_interleave(sizes) + shift
+        # The penalty keeps a head with few errors, or a small set, near no change.
+        penalty = 2 * log_scale.square().sum() + 2 * shift.square().sum()
+        optimizer.zero_grad()
+        (weights @ heads.losses(scaled, wanted).sum(1) + penalty).backward()
+        optimizer.step()
+    network.scale.copy_(log_scale.detach().exp().repeat_interleave(sizes))
+    network.shift.copy_(shift.detach())
+
+
+def hand_over_threshold(small: Tensor, large: Tensor, examples: Sequence[Example]) -> float:
+    """The lowest sureness at which the small model's answers add next to no errors."""
+    weights = _weights(examples) / _weights(examples).sum()
+    # Only errors added count: answers that it happens to get right cannot pay for them.
+    added = measure.right(large, examples) & ~measure.right(small, examples)
+    sureness = heads.sureness(small)
+    return next(
+        (t for t in THRESHOLDS if weights[added & (sureness >= t)].sum() <= MOST_EXTRA_ERRORS),
+        NEVER_SURE,
+    )
+
+
+def _weights(examples: Sequence[Example]) -> Tensor:
+    return torch.tensor([1.0 if example.written else GENERATED_WEIGHT for example in examples])
