@@ -10,8 +10,46 @@ final class Batches {
   private static final Set<String> BEFORE_SUBQUERY =
       Set.of("UNION", "ALL", "EXCEPT", "INTERSECT", "AS", "FOR");
   private static final Set<String> PRIVILEGES = Set.of("GRANT", "REVOKE", "DENY");
-  private static final Set<String> TABLE_PARTS =
-      Set.of("COLUMN", "CONSTRAINT", "PERIOD", "MEMBER", "DEFAULT", "NOT");
+  private static final Set<String> BEFORE_OPERAND =
+      Set.of(
+          ".",
+          ",",
+          "=",
+          "<",
+          ">",
+          "+",
+          "-",
+          "/",
+          "SELECT",
+          "DISTINCT",
+          "AS",
+          "BY",
+          "WHERE",
+          "AND",
+          "OR",
+          "ON",
+          "FROM",
+          "JOIN",
+          "WHEN",
+          "THEN",
+          "DO",
+          "CHARACTER");
+  private static final Set<String> AFTER_OPERAND = Set.of(",", ".", "=", "<", ">", "/", "AS");
+  private static final Set<String> OBJECTS =
+      Set.of(
+          "TABLE",
+          "VIEW",
+          "DATABASE",
+          "SCHEMA",
+          "PROCEDURE",
+          "PROC",
+          "FUNCTION",
+          "TRIGGER",
+          "USER",
+          "LOGIN",
+          "ROLE",
+          "SERVER",
+          "SEQUENCE");
 
   private final Tokens tokens;
   private String verb = "";
@@ -79,7 +117,15 @@ final class Batches {
           && !tokens.is(at - 1, "AS")
           && !(verb.equals("INSERT") && awaitsClause);
     }
-    return STARTERS.contains(key) && !tokens.is(at - 1, ".") && !continues(at, key);
+    return STARTERS.contains(key) && !continues(at, key) && !isOperand(at);
+  }
+
+  /** Other engines reserve fewer words, so that {@code open} may be a column. */
+  private boolean isOperand(int at) {
+    String before = tokens.key(at - 1);
+    return (BEFORE_OPERAND.contains(before) && !verb.equals("SET") && !verb.equals("ALTER"))
+        || AFTER_OPERAND.contains(tokens.key(at + 1))
+        || (tokens.is(at + 1, "FROM") && !tokens.is(at, "DELETE") && !tokens.is(at, "FETCH"));
   }
 
   /** Whether a word that could start a statement is a clause of the current one. */
@@ -94,17 +140,27 @@ final class Batches {
       case "INSERT", "UPDATE", "DELETE" ->
           before.equals("THEN")
               || before.equals("BULK")
+              || (before.equals("KEY") && tokens.is(at - 2, "DUPLICATE"))
+              || tokens.is(at - 3, "FOR", "NO")
               || before.equals("FOR")
               || (definition && before.equals("ON") && isReferentialAction(at + 1))
               || isCteBody(at);
       case "MERGE" -> tokens.is(at + 1, "JOIN") || tokens.is(at + 1, "UNION") || isCteBody(at);
       case "EXEC", "EXECUTE" -> takes("INSERT");
       case "SET" ->
-          before.equals("UPDATE") || before.equals("DELETE") || takes("UPDATE") || takes("ALTER");
+          before.equals("UPDATE")
+              || before.equals("DELETE")
+              || takes("UPDATE")
+              || takes("INSERT")
+              || (verb.equals("ALTER") && tokens.get(at + 1).kind() != Token.Kind.PLACEHOLDER)
+              || verb.equals("WITH");
       case "ALTER", "DROP" ->
-          before.equals("OR") || (verb.equals("ALTER") && TABLE_PARTS.contains(tokens.key(at + 1)));
+          before.equals("OR") || (verb.equals("ALTER") && !OBJECTS.contains(tokens.key(at + 1)));
       case "IF" -> tokens.is(at + 1, "NOT", "EXISTS") ? !tokens.is(at + 3, "(") : isIfExists(at);
-      case "FETCH" -> before.equals("ROWS") || before.equals("ROW");
+      case "FETCH" ->
+          !tokens.is(at + 2, "FROM") && (tokens.is(at + 1, "FIRST") || tokens.is(at + 1, "NEXT"));
+      case "USE" -> tokens.is(at + 1, "INDEX") || tokens.is(at + 1, "KEY");
+      case "TRUNCATE" -> !tokens.is(at + 1, "TABLE");
       case "ROLLBACK" -> before.equals("WITH");
       default -> false;
     };
@@ -115,7 +171,10 @@ final class Batches {
   }
 
   private boolean isReferentialAction(int at) {
-    return tokens.is(at, "CASCADE") || tokens.is(at, "SET") || tokens.is(at, "NO", "ACTION");
+    return tokens.is(at, "CASCADE")
+        || tokens.is(at, "RESTRICT")
+        || tokens.is(at, "SET")
+        || tokens.is(at, "NO", "ACTION");
   }
 
   private boolean isCteBody(int at) {

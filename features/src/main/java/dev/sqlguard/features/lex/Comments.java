@@ -18,7 +18,7 @@ final class Comments {
       inRunComment = false;
       in.at += 2;
     } else if (inRunComment && (in.charAt(in.at) == ';' || in.text.startsWith("/*", in.at))) {
-      in.fail("servers disagree on where this executable comment ends");
+      in.doubt("servers disagree on where this executable comment ends");
     } else if (!startsAt(in.at)) {
       return false;
     } else if (in.text.startsWith("/*", in.at)) {

@@ -49,6 +49,12 @@ final class Cursor {
     emit(Token.Kind.BROKEN, problem, text.length());
   }
 
+  /** Gives up on the rest of the text, although a server may accept it. */
+  void doubt(String problem) {
+    tokens.add(new Token(Token.Kind.BROKEN, problem, Token.AMBIGUOUS, new Span(at, text.length())));
+    at = text.length();
+  }
+
   String lastKey() {
     return tokens.isEmpty() ? "" : tokens.get(tokens.size() - 1).key();
   }

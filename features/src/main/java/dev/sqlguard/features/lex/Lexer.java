@@ -49,7 +49,7 @@ public final class Lexer {
     }
     lexer.comments.finish();
     if (text.indexOf('\0') >= 0) {
-      in.fail("drivers and servers disagree on where text with a NUL character ends");
+      in.doubt("drivers and servers disagree on where text with a NUL character ends");
     }
     return in;
   }
@@ -102,7 +102,7 @@ public final class Lexer {
     if (in.dialect == Dialect.SNOWFLAKE && in.text.regionMatches(true, in.at, "file://", 0, 7)) {
       in.emit(Kind.STRING, placeholders.pathEnd());
     } else if (in.text.regionMatches(true, in.at, "UESCAPE", 0, Math.max(7, end - in.at))) {
-      in.emit(Kind.BROKEN, "UESCAPE can disguise a name", end);
+      in.doubt("UESCAPE can disguise a name");
     } else if (!quotes.readPrefixed(end)) {
       in.emit(Kind.WORD, in.dialect == Dialect.BIGQUERY ? projectEnd(end) : end);
     }
@@ -138,7 +138,7 @@ public final class Lexer {
           end++;
         } else if (in.dialect == Dialect.MYSQL && !mayBeName) {
           // Older servers drop "1.e" as if it were a space.
-          in.emit(Kind.BROKEN, "an exponent has no digits", end + 1);
+          in.doubt("an exponent has no digits");
           return;
         }
       }
@@ -176,7 +176,16 @@ public final class Lexer {
   }
 
   private void symbol(char c) {
+    if (in.dialect == Dialect.MYSQL && in.text.startsWith("\\N", in.at)) {
+      in.emit(Kind.WORD, "NULL", in.at + 2);
+      return;
+    }
     if (!SYMBOL.matches(c)) {
+      boolean money = c == '\\' || Character.getType(c) == Character.CURRENCY_SYMBOL;
+      if (money && in.dialect == Dialect.SQLSERVER) {
+        in.emit(Kind.NUMBER, "0", in.at + 1);
+        return;
+      }
       in.emit(Kind.BROKEN, "a character is not SQL", in.at + 1);
       return;
     }

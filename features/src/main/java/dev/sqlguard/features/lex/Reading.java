@@ -92,7 +92,7 @@ public record Reading(Dialect dialect, List<Tokens> statements) {
       }
     }
     if (doubts.size() > MAX_DOUBTS) {
-      usual.fail("too many comments depend on the server's version");
+      usual.doubt("too many comments depend on the server's version");
     }
     into.add(new Reading(dialect, Statements.split(text, usual.tokens, dialect)));
     into.addAll(others);

@@ -26,6 +26,8 @@ public record Token(Kind kind, String text, String key, Span span) {
     BROKEN
   }
 
+  static final String AMBIGUOUS = "(ambiguous)";
+
   static Token of(Kind kind, String text, int start, int end) {
     // Engines fold only ASCII letters when they look for keywords.
     String key = kind == Kind.WORD ? Ascii.toUpperCase(text) : kind == Kind.SYMBOL ? text : "";
@@ -35,6 +37,11 @@ public record Token(Kind kind, String text, String key, Span span) {
   /** Whether this is the given symbol, or the given upper-case word without quotes. */
   public boolean is(String wordOrSymbol) {
     return key.equals(wordOrSymbol);
+  }
+
+  /** Whether this is broken only in that it cannot be told what a server would make of it. */
+  public boolean isAmbiguous() {
+    return key.equals(AMBIGUOUS);
   }
 
   public boolean isName() {

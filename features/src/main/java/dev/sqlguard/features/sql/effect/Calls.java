@@ -1,0 +1,169 @@
+package dev.sqlguard.features.sql.effect;
+
+import com.google.common.base.Ascii;
+import dev.sqlguard.features.lex.Dialect;
+import dev.sqlguard.features.lex.Token;
+import dev.sqlguard.features.lex.Tokens;
+import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Operation;
+import dev.sqlguard.features.text.WordList;
+import java.util.BitSet;
+import java.util.Optional;
+import java.util.Set;
+
+/** Tells function calls from the other things that stand before a parenthesis, and judges them. */
+final class Calls {
+  /** The keyword of every effect that a call causes. */
+  private static final String KEYWORD = "FUNCTION";
+
+  private static final Set<String> SYNTAX = WordList.words(Calls.class, "syntax-words.txt");
+  private static final Set<String> METHODS = WordList.words(Calls.class, "methods.txt");
+  private static final Set<String> BUILT_IN_SCHEMAS =
+      Set.of("pg_catalog", "information_schema", "sys", "safe", "net", "hll_count", "sysibm");
+  private static final Set<String> BEFORE_EXPRESSION = Set.of("ON", "TOP", "OPERATOR");
+  private static final Set<String> NO_CALL_AFTER = Set.of("AS", "::", "INTO", "REFERENCES");
+  private static final Set<String> DATA_FILES =
+      Set.of("csv", "tsv", "parquet", "json", "jsonl", "gz");
+
+  private final Scan scan;
+  private final Tokens tokens;
+  private final BitSet labels;
+
+  Calls(Scan scan, BitSet labels) {
+    this.scan = scan;
+    tokens = scan.tokens;
+    this.labels = labels;
+  }
+
+  static boolean isCall(Effect effect) {
+    return effect.keyword().equals(KEYWORD);
+  }
+
+  /** Adds the effect of the call whose name ends at {@code at}, if there is one. */
+  void check(int at) {
+    Token token = tokens.get(at);
+    if (token.kind() == Token.Kind.STRING) {
+      checkFile(at);
+    } else if (!token.isName() && token.kind() != Token.Kind.PLACEHOLDER) {
+      return;
+    } else if (tokens.is(at + 1, "(") && !tokens.is(at + 2, "+", ")")) {
+      checkCall(at);
+    } else if (tokens.is(at - 1, ".") || token.text().regionMatches(true, 0, "pragma_", 0, 7)) {
+      checkBare(at);
+    }
+  }
+
+  private void checkCall(int at) {
+    Token token = tokens.get(at);
+    int start = at;
+    while (tokens.is(start - 1, ".") && tokens.get(start - 2).isName() && start > at - 8) {
+      start -= 2;
+    }
+    boolean qualified = tokens.is(at - 1, ".");
+    if ((!qualified && SYNTAX.contains(token.key())) || NO_CALL_AFTER.contains(key(start - 1))) {
+      return;
+    }
+    String name = Ascii.toLowerCase(token.text());
+    Optional<Operation> known = Functions.effect(name, scan.functions);
+    if (name.equals("last_insert_id") && !tokens.is(at + 2, ")")) {
+      known = Optional.of(Operation.SETTING);
+    }
+    if (known.isPresent()) {
+      boolean file = known.get() == Operation.FILE_ACCESS || known.get() == Operation.EXPORT;
+      boolean named = file && tokens.get(at + 2).kind() == Token.Kind.STRING;
+      add(known.get(), named ? tokens.get(at + 2).text() : token.text(), start, at);
+    } else if (!isHarmless(at, name, qualified) && (qualified || !isAlias(at))) {
+      String written = scan.words(start, at + 1).replace(" . ", ".");
+      add(Operation.UNKNOWN, "the function " + written + " is not a known built-in", start, at);
+    }
+  }
+
+  private boolean isHarmless(int at, String name, boolean qualified) {
+    Token token = tokens.get(at);
+    if (token.kind() == Token.Kind.QUOTED_NAME
+        && scan.dialect == Dialect.POSTGRESQL
+        && !token.text().equals(name)) {
+      return false;
+    }
+    if (!qualified) {
+      // A name after a placeholder is a table hint or a list of columns, unless the mark is an
+      // operator.
+      return Functions.isHarmless(name, scan.functions)
+          || (token.kind() == Token.Kind.PLACEHOLDER && scan.dialect == Dialect.SQLSERVER);
+    }
+    String schema = Ascii.toLowerCase(tokens.get(at - 2).text());
+    return (BUILT_IN_SCHEMAS.contains(schema) && Functions.isHarmless(name, scan.functions))
+        || Functions.isHarmless(schema + "." + name, scan.functions)
+        || (scan.mayBe(Dialect.SQLSERVER) && METHODS.contains(token.text()))
+        || isHint(at);
+  }
+
+  /** Whether the name is an alias with its columns, or a table with its hints. */
+  private boolean isAlias(int at) {
+    if (isHint(at) || key(at - 1).equals("ORDINALITY")) {
+      return true;
+    }
+    if (tokens.is(at - 1, ")")) {
+      return !BEFORE_EXPRESSION.contains(tokens.key(tokens.partner(at - 1) - 1));
+    }
+    int table = at - 1;
+    if (!tokens.get(table).isName() || SYNTAX.contains(key(table))) {
+      return false;
+    }
+    while (tokens.is(table - 1, ".") && table > at - 8) {
+      table -= 2;
+    }
+    return key(table - 1).equals("FROM") || key(table - 1).equals("JOIN");
+  }
+
+  private boolean isHint(int at) {
+    return scan.mayBe(Dialect.SQLSERVER) && tokens.is(at + 2, "NOLOCK", ")");
+  }
+
+  /**
+   * PostgreSQL calls {@code f(x)} for {@code (x).f}; Oracle and Snowflake have {@code s.NEXTVAL}.
+   */
+  private void checkBare(int at) {
+    String name = Ascii.toLowerCase(tokens.get(at).text());
+    if (name.equals("nextval") || (name.equals("pragma_optimize") && scan.mayBe(Dialect.SQLITE))) {
+      add(Operation.SIDE_EFFECT, name, at, at);
+    } else if (scan.mayBe(Dialect.POSTGRESQL) && tokens.is(at - 1, ".")) {
+      Optional<Operation> known = Functions.effect(name, Dialect.POSTGRESQL);
+      if (known.isPresent()) {
+        add(known.get(), name, at, at);
+      } else if (followsConstant(at) && !Functions.isHarmless(name, scan.functions)) {
+        add(Operation.UNKNOWN, "the function " + name + " is not a known built-in", at, at);
+      }
+    }
+  }
+
+  private boolean followsConstant(int at) {
+    if (!tokens.is(at - 2, ")")) {
+      return false;
+    }
+    int open = tokens.partner(at - 2);
+    Token.Kind first = tokens.get(open + 1).kind();
+    boolean call = tokens.get(open - 1).isName() && !SYNTAX.contains(tokens.key(open - 1));
+    return !call && (first == Token.Kind.NUMBER || first == Token.Kind.STRING);
+  }
+
+  /** DuckDB reads a file that is named in place of a table. */
+  private void checkFile(int at) {
+    if (scan.dialect == Dialect.UNKNOWN
+        && (tokens.is(at - 1, "FROM") || tokens.is(at - 1, "JOIN"))) {
+      String path = tokens.get(at).text();
+      if (DATA_FILES.contains(Ascii.toLowerCase(path.substring(path.lastIndexOf('.') + 1)))) {
+        scan.add(Operation.FILE_ACCESS, "FROM", path, tokens.get(at).span());
+      }
+    }
+  }
+
+  private String key(int at) {
+    return at >= 0 && labels.get(at) ? "" : tokens.key(at);
+  }
+
+  private void add(Operation operation, String detail, int start, int last) {
+    int end = tokens.is(last + 1, "(") ? tokens.next(last + 1) : last + 1;
+    scan.add(operation, KEYWORD, detail, tokens.span(start, end));
+  }
+}
