@@ -83,7 +83,7 @@ final class Copies {
     if (columns.stream().anyMatch(column -> column.column().equalsIgnoreCase(label))) {
       return named(lineage, label);
     }
-    if (columns.size() == grid.width()) {
+    if (cell.position() >= 0 && columns.size() == grid.width()) {
       return named(lineage, columns.get(cell.position()).column());
     }
     if (label.isEmpty()) {
