@@ -1,0 +1,73 @@
+package dev.sqlguard.service.cli;
+
+import com.google.common.base.Throwables;
+import dev.sqlguard.service.guard.Guard;
+import dev.sqlguard.v1.CheckRequest;
+import dev.sqlguard.v1.CheckResult;
+import java.util.Iterator;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+
+/** Checks a stream of requests of any length, and gives the outcomes in order. */
+public abstract class Checker implements AutoCloseable {
+  /** Takes the outcomes, on the thread that called {@link #checkAll}. */
+  public interface Sink {
+    void accept(Entry entry, CheckResult result);
+  }
+
+  private record Pending(Entry entry, CompletableFuture<CheckResult> result) {}
+
+  Checker() {}
+
+  /** Starts one check. The future does not fail. */
+  abstract CompletableFuture<CheckResult> submit(CheckRequest request);
+
+  @Override
+  public abstract void close();
+
+  /** Reads ahead by a fixed window, on another thread, so that no answer waits for more input. */
+  public final void checkAll(Iterator<Entry> entries, Sink sink) throws InterruptedException {
+    BlockingQueue<Optional<Pending>> window = new ArrayBlockingQueue<>(2 * Guard.BULK_WINDOW);
+    FutureTask<Boolean> reading = new FutureTask<>(() -> feed(entries, window));
+    Thread reader = new Thread(reading, "reader");
+    reader.setDaemon(true);
+    reader.start();
+    try {
+      for (Optional<Pending> next = window.take(); next.isPresent(); next = window.take()) {
+        sink.accept(next.get().entry(), next.get().result().get());
+      }
+      reading.get();
+    } catch (ExecutionException e) {
+      Throwable cause = e.getCause() == null ? e : e.getCause();
+      Throwables.throwIfUnchecked(cause);
+      throw new IllegalStateException(cause);
+    } finally {
+      reading.cancel(true);
+      window.clear();
+    }
+  }
+
+  private boolean feed(Iterator<Entry> entries, BlockingQueue<Optional<Pending>> window)
+      throws InterruptedException {
+    try {
+      while (entries.hasNext()) {
+        Entry entry = entries.next();
+        window.put(Optional.of(new Pending(entry, start(entry))));
+      }
+      return true;
+    } finally {
+      window.put(Optional.empty());
+    }
+  }
+
+  private CompletableFuture<CheckResult> start(Entry entry) {
+    return entry instanceof Entry.Broken broken
+        ? CompletableFuture.completedFuture(
+            CheckResult.newBuilder().setError(broken.error()).build())
+        : submit(((Entry.Request) entry).request());
+  }
+}
