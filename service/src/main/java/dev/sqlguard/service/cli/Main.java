@@ -29,6 +29,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       CheckCommand.class,
       ServeCommand.class,
+      EvalCommand.class,
+      RenderCommand.class,
       HelpCommand.class,
     })
 public final class Main {
