@@ -31,10 +31,10 @@ final class Batches {
           "FROM",
           "JOIN",
           "WHEN",
-          "THEN",
-          "DO",
-          "CHARACTER");
-  private static final Set<String> AFTER_OPERAND = Set.of(",", ".", "=", "<", ">", "/", "AS");
+          "THEN");
+  private static final Set<String> AFTER_OPERAND =
+      Set.of(",", ".", "=", "<", ">", "/", "AS", "WHERE");
+  private static final Set<String> TAKE_ON_OR_OFF = Set.of("SET", "ALTER", "CREATE");
   private static final Set<String> OBJECTS =
       Set.of(
           "TABLE",
@@ -123,7 +123,8 @@ final class Batches {
   /** Other engines reserve fewer words, so that {@code open} may be a column. */
   private boolean isOperand(int at) {
     String before = tokens.key(at - 1);
-    return (BEFORE_OPERAND.contains(before) && !verb.equals("SET") && !verb.equals("ALTER"))
+    return (BEFORE_OPERAND.contains(before)
+            && !(before.equals("ON") && TAKE_ON_OR_OFF.contains(verb)))
         || AFTER_OPERAND.contains(tokens.key(at + 1))
         || (tokens.is(at + 1, "FROM") && !tokens.is(at, "DELETE") && !tokens.is(at, "FETCH"));
   }
@@ -140,6 +141,8 @@ final class Batches {
       case "INSERT", "UPDATE", "DELETE" ->
           before.equals("THEN")
               || before.equals("BULK")
+              || tokens.is(at, "UPDATE", "SET")
+              || tokens.is(at + 2, "=")
               || (before.equals("KEY") && tokens.is(at - 2, "DUPLICATE"))
               || tokens.is(at - 3, "FOR", "NO")
               || before.equals("FOR")
@@ -150,6 +153,7 @@ final class Batches {
       case "SET" ->
           before.equals("UPDATE")
               || before.equals("DELETE")
+              || before.equals("CHARACTER")
               || takes("UPDATE")
               || takes("INSERT")
               || (verb.equals("ALTER") && tokens.get(at + 1).kind() != Token.Kind.PLACEHOLDER)
@@ -161,6 +165,7 @@ final class Batches {
           !tokens.is(at + 2, "FROM") && (tokens.is(at + 1, "FIRST") || tokens.is(at + 1, "NEXT"));
       case "USE" -> tokens.is(at + 1, "INDEX") || tokens.is(at + 1, "KEY");
       case "TRUNCATE" -> !tokens.is(at + 1, "TABLE");
+      case "COMMIT" -> verb.equals("CREATE") && before.equals("ON");
       case "ROLLBACK" -> before.equals("WITH");
       default -> false;
     };
@@ -178,15 +183,18 @@ final class Batches {
   }
 
   private boolean isCteBody(int at) {
-    if (verb.equals("WITH") || (verb.equals("CREATE") && tokens.is(at - 1, ")") && isCte(at - 1))) {
+    if (verb.equals("WITH")
+        ? tokens.is(at, "SELECT") || followsCte(at)
+        : verb.equals("CREATE") && followsCte(at)) {
       begin(at);
       return true;
     }
     return false;
   }
 
-  private boolean isCte(int close) {
-    return tokens.is(tokens.partner(close) - 1, "AS");
+  private boolean followsCte(int at) {
+    String before = tokens.is(at - 1, ")") ? tokens.key(tokens.partner(at - 1) - 1) : "";
+    return before.equals("AS") || before.equals("MATERIALIZED") || tokens.is(at - 2, "USING");
   }
 
   /** Whether the current statement is an {@code owner} that still lacks its one main clause. */

@@ -22,7 +22,9 @@ public final class Lexer {
 
   private static final CharMatcher SYMBOL = CharMatcher.anyOf("()[]{},;.:+-*/%<>=!~^&|#@?$");
   private static final Set<String> BEFORE_TABLE =
-      Set.of("FROM", "JOIN", "INTO", "UPDATE", "TABLE", "MERGE", "USING", "EXISTS");
+      Set.of(
+          "FROM", "JOIN", "INTO", "UPDATE", "TABLE", "MERGE", "DELETE", "INSERT", "USING",
+          "EXISTS");
 
   private final Cursor in;
   private final Comments comments;

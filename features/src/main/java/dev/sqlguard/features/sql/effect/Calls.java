@@ -20,6 +20,7 @@ final class Calls {
   private static final Set<String> METHODS = WordList.words(Calls.class, "methods.txt");
   private static final Set<String> BUILT_IN_SCHEMAS =
       Set.of("pg_catalog", "information_schema", "sys", "safe", "net", "hll_count", "sysibm");
+  private static final Set<String> FIELDS = WordList.words(Calls.class, "fields.txt");
   private static final Set<String> BEFORE_EXPRESSION = Set.of("ON", "TOP", "OPERATOR");
   private static final Set<String> NO_CALL_AFTER = Set.of("AS", "::", "INTO", "REFERENCES");
   private static final Set<String> DATA_FILES =
@@ -131,20 +132,23 @@ final class Calls {
       Optional<Operation> known = Functions.effect(name, Dialect.POSTGRESQL);
       if (known.isPresent()) {
         add(known.get(), name, at, at);
-      } else if (followsConstant(at) && !Functions.isHarmless(name, scan.functions)) {
-        add(Operation.UNKNOWN, "the function " + name + " is not a known built-in", at, at);
+      } else if (followsParentheses(at)
+          && !FIELDS.contains(name)
+          && !Functions.isHarmless(name, scan.functions)) {
+        add(Operation.UNKNOWN, name + " may be a function rather than a field", at, at);
       }
     }
   }
 
-  private boolean followsConstant(int at) {
+  private boolean followsParentheses(int at) {
     if (!tokens.is(at - 2, ")")) {
       return false;
     }
+    // In other engines a field may follow a call; PostgreSQL wants parentheses first.
     int open = tokens.partner(at - 2);
-    Token.Kind first = tokens.get(open + 1).kind();
-    boolean call = tokens.get(open - 1).isName() && !SYNTAX.contains(tokens.key(open - 1));
-    return !call && (first == Token.Kind.NUMBER || first == Token.Kind.STRING);
+    return !tokens.get(open - 1).isName()
+        || SYNTAX.contains(tokens.key(open - 1))
+        || scan.dialect == Dialect.POSTGRESQL;
   }
 
   /** DuckDB reads a file that is named in place of a table. */

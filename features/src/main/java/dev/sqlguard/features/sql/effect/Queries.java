@@ -87,6 +87,13 @@ final class Queries {
           writes.statement(at);
         }
       }
+      case "EXEC", "EXECUTE" -> {
+        if (scan.dialect == Dialect.SQLSERVER
+            || (scan.dialect == Dialect.UNKNOWN && writes.any())) {
+          scan.add(
+              Operation.UNKNOWN, key, "it runs code that is not in view", tokens.span(at, at + 2));
+        }
+      }
       case "OUTPUT" -> output = writes.any();
       case "INTO" -> into(at);
       case "FOR" -> rowLock(at);
@@ -120,8 +127,10 @@ final class Queries {
     if (operator || BEFORE_COLUMN.contains(before)) {
       return false;
     }
-    // SQL Server allows a change in FROM (...), where INTO and FROM are optional.
-    if (scan.dialect == Dialect.SQLSERVER && before.equals("(")) {
+    // SQL Server reserves these words, and lets them stand without INTO or FROM.
+    if (scan.dialect == Dialect.SQLSERVER
+        && !tokens.is(at + 1, "JOIN")
+        && !tokens.is(at + 1, "UNION")) {
       return true;
     }
     return switch (tokens.key(at)) {

@@ -106,7 +106,7 @@ public final class SqlText {
       case "INSERT", "REPLACE", "MERGE" ->
           tokens.find(at, "INTO") > 0
               && tokens.find(at, "VALUES", "SELECT", "USING", "SET", "(") > 0;
-      case "UPDATE" -> tokens.find(at, "SET") > at + 1 && tokens.find(at, "=") > 0;
+      case "UPDATE" -> next.isName() && tokens.find(at, "SET") > at + 1 && tokens.find(at, "=") > 0;
       case "DELETE" ->
           next.is("FROM") || (tokens.is(at + 2, "FROM") && tokens.find(at, "JOIN") > 0);
       case "DROP", "ALTER", "CREATE" -> namesObject(tokens, at, capitals);
