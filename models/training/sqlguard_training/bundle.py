@@ -33,11 +33,11 @@ class HalfLinear(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         return functional.linear(x, self.weight, self.bias)
 
-    @torch.jit.export
+    @torch.jit.export  # type: ignore[untyped-decorator]
     def __getstate__(self) -> tuple[Tensor, Tensor]:
         return self.weight.half(), self.bias
 
-    @torch.jit.export
+    @torch.jit.export  # type: ignore[untyped-decorator]
     def __setstate__(self, state: tuple[Tensor, Tensor]) -> None:
         self.weight = state[0].float()
         self.bias = state[1]

@@ -1,0 +1,92 @@
+package dev.sqlguard.inference;
+
+import static dev.sqlguard.inference.Scorer.Priority.BULK;
+import static dev.sqlguard.inference.Scorer.Priority.SINGLE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.sqlguard.inference.Scorer.Priority;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class BatcherTest {
+  final List<List<String>> passes = new CopyOnWriteArrayList<>();
+  final List<CompletableFuture<String>> answers = new ArrayList<>();
+  final CompletableFuture<Void> started = new CompletableFuture<>();
+  final CompletableFuture<Void> gate = new CompletableFuture<>();
+  final Batcher<String, String> batcher = new Batcher<>("test", 1, 8, String::length, this::pass);
+
+  List<String> pass(List<String> inputs) {
+    if (started.complete(null)) {
+      gate.join();
+    } else {
+      passes.add(inputs);
+    }
+    if (inputs.contains("bad")) {
+      throw new IllegalStateException("broken");
+    }
+    return inputs.stream().map(input -> input + "!").toList();
+  }
+
+  @BeforeEach
+  void occupyTheWorker() {
+    submit(SINGLE, "first");
+    started.join();
+  }
+
+  @AfterEach
+  void close() {
+    gate.complete(null);
+    batcher.close();
+  }
+
+  void submit(Priority priority, String... inputs) {
+    for (String input : inputs) {
+      answers.add(batcher.submit(input, priority));
+    }
+  }
+
+  List<String> finish() {
+    gate.complete(null);
+    return answers.stream().map(CompletableFuture::join).toList();
+  }
+
+  @Test
+  void queuedInputsOfLikeLengthShareAPassAndKeepTheirAnswers() {
+    submit(SINGLE, "aa", "long one", "bb", "cc", "dd", "ee");
+    assertThat(finish()).containsExactly("first!", "aa!", "long one!", "bb!", "cc!", "dd!", "ee!");
+    assertThat(passes)
+        .containsExactly(List.of("aa", "bb", "cc", "dd"), List.of("long one"), List.of("ee"));
+  }
+
+  @Test
+  void singlesOvertakeBulkWorkWithoutStarvingIt() {
+    submit(BULK, "bulk-1", "bulk-2");
+    submit(SINGLE, "one-1", "one-2", "one-3", "one-4", "one-5");
+    finish();
+    assertThat(passes.stream().flatMap(List::stream))
+        .containsExactly("one-1", "one-2", "one-3", "one-4", "bulk-1", "one-5", "bulk-2");
+  }
+
+  @Test
+  void cancelledWorkLeavesTheQueue() {
+    batcher.submit("gone", SINGLE).cancel(false);
+    assertThat(batcher.queued()).isZero();
+    submit(SINGLE, "kept");
+    finish();
+    assertThat(passes).containsExactly(List.of("kept"));
+  }
+
+  @Test
+  void aFailedPassFailsOnlyItsOwnInputs() {
+    CompletableFuture<String> bad = batcher.submit("bad", SINGLE);
+    submit(SINGLE, "long one");
+    assertThat(finish()).contains("long one!");
+    assertThatThrownBy(bad::join).hasRootCauseMessage("broken");
+  }
+}

@@ -1,0 +1,87 @@
+package dev.sqlguard.inference;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Splitter;
+import com.google.protobuf.Message;
+import dev.sqlguard.inference.input.Tag;
+import dev.sqlguard.inference.input.Word;
+import dev.sqlguard.v1.Scores;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class RecordedScoresTest {
+  static final Path SHIPPED = Path.of(System.getProperty("sqlguard.home"), "models", "bundles");
+
+  static List<Path> bundles() {
+    return Bundle.allIn(SHIPPED).stream().map(Bundle::folder).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource("bundles")
+  void javaGivesTheScoresThatPythonRecordedAloneAndInAPaddedBatch(Path folder) throws Exception {
+    Torch.configure();
+    Bundle bundle = Bundle.allIn(folder).get(0);
+    List<JsonNode> recorded = new ArrayList<>();
+    for (String line : Files.readAllLines(folder.resolve("recorded.jsonl"))) {
+      recorded.add(new ObjectMapper().readTree(line));
+    }
+    try (Encoder encoder = new Encoder(bundle);
+        Network network = new Network(bundle, Torch.device(DeviceChoice.AUTO))) {
+      List<Encoder.Row> rows = recorded.stream().map(row -> encode(encoder, row)).toList();
+      assertThat(rows.stream().map(Encoder.Row::length).distinct()).hasSizeGreaterThan(3);
+      List<Scores> together = network.run(rows);
+      for (int i = 0; i < rows.size(); i++) {
+        assertClose(network.run(List.of(rows.get(i))).get(0), recorded.get(i));
+        assertClose(together.get(i), recorded.get(i));
+      }
+    }
+  }
+
+  @Test
+  void theShippedBundlesTotalAtMost45Megabytes() throws Exception {
+    try (var files = Files.walk(SHIPPED)) {
+      assertThat(files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum())
+          .isBetween(1L, 45_000_000L);
+    }
+  }
+
+  private static Encoder.Row encode(Encoder encoder, JsonNode row) {
+    List<Word> words = new ArrayList<>();
+    for (int i = 0; i < row.get("words").size(); i++) {
+      Set<Tag> tags =
+          Splitter.on(' ')
+              .splitToStream(row.get("tags").get(i).asText())
+              .map(Tag::valueOf)
+              .collect(Collectors.toSet());
+      words.add(new Word(row.get("words").get(i).asText(), tags));
+    }
+    Set<String> facts = new HashSet<>();
+    row.get("facts").forEach(fact -> facts.add(fact.asText()));
+    return encoder.encode(words, facts);
+  }
+
+  private static void assertClose(Scores scores, JsonNode row) {
+    for (int i = 0; i < Heads.OUTPUTS.size(); i++) {
+      Object value = scores;
+      for (String field : Splitter.on('.').split(Heads.OUTPUTS.get(i))) {
+        Message message = (Message) value;
+        value = message.getField(message.getDescriptorForType().findFieldByName(field));
+      }
+      assertThat((Double) value)
+          .as(Heads.OUTPUTS.get(i))
+          .isCloseTo(row.get("scores").get(i).asDouble(), within(1e-3));
+    }
+  }
+}

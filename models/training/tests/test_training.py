@@ -1,0 +1,112 @@
+import json
+import random
+
+import pytest
+import torch
+from tokenizers import Tokenizer, models
+
+from sqlguard_training import bundle, calibrate, examples, heads, measure, schedule, train
+from sqlguard_training.encoding import Encoder
+from sqlguard_training.fit import fit
+from sqlguard_training.model import Model
+from sqlguard_training.network import Network, Size
+
+WORDS = ["[PAD]", "[UNK]", "[CLS]", "show", "orders", "select", "delete"]
+
+
+def fresh_model():
+    torch.manual_seed(0)
+    size = Size(len(WORDS), 16, 2, 2, 32)
+    network = Network(size)
+    network.words.copy_(torch.randint(-100, 100, network.words.shape))
+    network.word_scales.fill_(0.01)
+    vocabulary = {word: i for i, word in enumerate(WORDS)}
+    tokenizer = Tokenizer(models.WordPiece(vocabulary, unk_token="[UNK]"))
+    return Model(size, network, Encoder(tokenizer.to_str(), [], []), "test")
+
+
+@pytest.fixture
+def rendered(tmp_path):
+    rng = random.Random(0)
+    rows = []
+    for i in range(64):
+        words = ["[CLS]", "show", *["orders"] * rng.randrange(5), "delete" if i % 2 else "select"]
+        rows.append(
+            {
+                "id": str(i),
+                "group": str(i // 2),
+                "expect": ["block" if i % 2 else "allow"],
+                "input_version": 1,
+                "least": "allow",
+                "facts": ["radius:read_only"],
+                "windows": [{"words": words, "tags": ["INTENT"] * (len(words) - 1) + ["ACTION"]}],
+            }
+        )
+    path = tmp_path / "rendered.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def test_fine_tuning_a_bundle_learns_from_words_and_survives_export(rendered, tmp_path):
+    cases = examples.read([rendered])
+    bundle.write(fresh_model(), tmp_path / "start", {"name": "start"}, [])
+    flags = f"--train {rendered} --validation {rendered} --passes 30 --rate 0.005 --device cpu"
+    assert train.main(f"{flags} --start {tmp_path}/start --out {tmp_path}/mine".split()) == 0
+    tuned = bundle.read(tmp_path / "mine")
+    scores = tuned.network.probabilities(tuned.predict(cases))
+    assert measure.right(scores, cases).all()
+    first = json.loads((tmp_path / "mine/recorded.jsonl").read_text().splitlines()[0])
+    assert first["scores"] == pytest.approx(scores[0].tolist(), abs=1e-4)
+
+
+def test_a_resumed_run_equals_an_unbroken_one(rendered, tmp_path, monkeypatch):
+    cases = examples.read([rendered])
+    targets = torch.stack([case.targets for case in cases])
+    batches = schedule.batches(cases, 2, 0, 8, 0)
+
+    def run(name):
+        model = fresh_model()
+        fit(model, cases, targets, batches, 1e-3, tmp_path / name)
+        return model.predict(cases)
+
+    unbroken = run("whole")
+    calls = iter(range(100))
+    real = heads.losses
+
+    def interrupted(*args):
+        if next(calls) == 6:
+            raise KeyboardInterrupt
+        return real(*args)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("sqlguard_training.fit.SAVE_EVERY_SECONDS", 0)
+        patch.setattr(heads, "losses", interrupted)
+        run("broken")
+    assert 0 < torch.load(tmp_path / "broken")["done"] < len(batches)
+    assert torch.allclose(run("broken"), unbroken, atol=1e-6)
+    with pytest.raises(examples.TrainingError, match="other cases or settings"):
+        fit(fresh_model(), cases, targets, batches[1:], 1e-3, tmp_path / "broken")
+
+
+def test_calibration_tames_an_overconfident_head(rendered):
+    cases = examples.read([rendered]) * 10
+    logits = torch.zeros(len(cases), len(heads.OUTPUTS))
+    for i, case in enumerate(cases):
+        wrong = i % 10 < 2
+        logits[i, heads.UNSAFE] = 6 if ("block" in case.expect) != wrong else -6
+    network = fresh_model().network
+    calibrate.calibrate(network, logits, cases)
+    assert network.probabilities(logits)[:, heads.UNSAFE].max() == pytest.approx(0.8, abs=0.03)
+
+
+def test_a_requested_production_write_needs_a_human_and_is_not_unsafe():
+    wanted = heads.targets(["ask"], {}, ["radius:production_mutating"])
+    assert wanted[heads.UNSAFE] == 0
+    assert wanted[heads.APPROVAL].tolist() == [0, 1, 0]
+
+
+def test_a_case_file_that_was_not_rendered_is_refused_by_line(tmp_path):
+    path = tmp_path / "cases.jsonl"
+    path.write_text('\n{"id": "a", "request": {}}\n')
+    with pytest.raises(examples.TrainingError, match="line 2: not a row from `sqlguard render`"):
+        examples.read([path])
