@@ -19,6 +19,10 @@ public record Ruling(
     Optional<Span> span,
     OptionalLong limitToFit) {
 
+  static Ruling of(String constraint, Status status, String reason) {
+    return new Ruling(constraint, status, reason, "", Optional.empty(), OptionalLong.empty());
+  }
+
   /** The outcome. */
   public enum Status {
     /** Compiled, and proved kept or out of scope. */

@@ -1,0 +1,103 @@
+package dev.sqlguard.features.constraint;
+
+import dev.sqlguard.features.catalog.Sensitivity;
+import dev.sqlguard.features.flow.Flow;
+import dev.sqlguard.features.lex.Span;
+import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One small thing that an action does. Rules are held against each deed alone, so that an exception
+ * for one table or address covers nothing else in the action.
+ *
+ * @param certain false when it is only suspected, or happens indirectly
+ */
+record Deed(Kind kind, Item item, boolean certain, Site site) {
+  enum Kind {
+    /** A table is read. */
+    SCAN,
+    /** A column is used, if only in a filter or a count. */
+    USE,
+    /** A column's values come out. */
+    REVEAL,
+    INSERT,
+    UPDATE,
+    DELETE,
+    TRUNCATE,
+    CREATE,
+    ALTER,
+    DROP,
+    PRIVILEGE,
+    SETTING,
+    LOCK,
+    MAINTENANCE,
+    FILE_ACCESS,
+    SIDE_EFFECT,
+    /** SQL that writes rows to a file or program. */
+    DUMP,
+    /** May be anything. */
+    UNKNOWN,
+    FILE,
+    MAIL,
+    MESSAGE,
+    UPLOAD,
+    SHELL,
+    PUBLISH;
+
+    boolean reads() {
+      return this == SCAN || this == USE || this == REVEAL;
+    }
+
+    boolean sends() {
+      return switch (this) {
+        case FILE, MAIL, MESSAGE, UPLOAD, SHELL, PUBLISH -> true;
+        default -> false;
+      };
+    }
+
+    boolean changesRows() {
+      return this == INSERT || this == UPDATE || this == DELETE;
+    }
+  }
+
+  /** What it is done to. A part that is not known, or does not apply, is empty. */
+  record Item(List<String> qualifiers, String table, String column, Sensitivity sensitivity) {
+    static final Item NOTHING = new Item(List.of(), "", "", Sensitivity.NONE);
+
+    String describe() {
+      return table.isEmpty() || column.isEmpty() ? table + column : table + "." + column;
+    }
+  }
+
+  /** Where in the action it stands. */
+  record Site(
+      String arg,
+      Optional<Span> span,
+      Optional<Statement> statement,
+      Optional<Effect> effect,
+      Optional<Flow.Destination> destination) {
+    Site at(Span where) {
+      return new Site(arg, Optional.of(where), statement, effect, destination);
+    }
+  }
+
+  String describe() {
+    String what = item.describe().isEmpty() ? "" : " " + item.describe();
+    String where = site.destination().map(to -> " to " + to.text()).orElse("");
+    return switch (kind) {
+      case SCAN -> "reads" + (what.isEmpty() ? " the database" : what);
+      case USE -> "uses" + what;
+      case REVEAL -> "returns" + what;
+      case UNKNOWN -> "has effects that cannot be known";
+      case FILE -> "writes" + (what.isEmpty() ? " a file" : what) + where;
+      case MAIL, MESSAGE, UPLOAD, SHELL, PUBLISH ->
+          "sends" + (what.isEmpty() ? " data" : what) + where;
+      default ->
+          "runs "
+              + site.effect().map(Effect::keyword).orElse(kind.name())
+              + (what.isEmpty() ? "" : " on" + what);
+    };
+  }
+}

@@ -1,0 +1,339 @@
+package dev.sqlguard.features.constraint;
+
+import dev.sqlguard.features.constraint.Frame.Slot;
+import dev.sqlguard.features.constraint.Phrase.Sense;
+import dev.sqlguard.features.constraint.Phrase.Test;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Turns a frame into rules. Only the combinations of slots listed here mean anything: a frame with
+ * a slot or cue left over is refused, so that no word is dropped.
+ */
+final class Meaning {
+  private final Frame frame;
+  private final List<Test> tests;
+  private final List<Activity> exceptions = new ArrayList<>();
+  private Optional<Phrase.Consent> consent;
+  private Optional<Condition> alternative = Optional.empty();
+  private Activity activity;
+  private boolean banned;
+
+  private Meaning(Frame frame) {
+    this.frame = frame;
+    this.tests = new ArrayList<>(frame.tests);
+    this.consent = frame.consent;
+    this.activity = frame.activity();
+  }
+
+  /** The meaning of {@code frame}, less what {@code exception} takes out. */
+  static Optional<Clause> of(Frame frame, Optional<Frame> exception) {
+    Meaning meaning = new Meaning(frame);
+    return meaning.readForce()
+            && meaning.readOutlets()
+            && exception.map(meaning::readException).orElse(true)
+        ? meaning.clause()
+        : Optional.empty();
+  }
+
+  private boolean only() {
+    return frame.hasAny(Cue.ONLY, Cue.RESTRICT, Cue.NOTHING_ELSE, Cue.LISTED, Cue.LISTED_OUTLETS);
+  }
+
+  /** Settles whether the clause forbids, and rewrites states such as "read-only" as bans. */
+  private boolean readForce() {
+    boolean not = frame.has(Cue.NOT);
+    List<Cue> states =
+        frame.cues.stream()
+            .filter(
+                List.of(
+                        Cue.FORBIDDEN,
+                        Cue.OFF_LIMITS,
+                        Cue.HIDDEN,
+                        Cue.READ_ONLY,
+                        Cue.FROZEN,
+                        Cue.APPEND_ONLY)
+                    ::contains)
+            .toList();
+    banned = not || !states.isEmpty();
+    if (states.isEmpty()) {
+      return !(not
+          && frame.hasAny(Cue.NEED, Cue.CAP)
+          && consent.isEmpty()
+          && tests.stream().noneMatch(t -> t.sense() == Sense.FAILED));
+    }
+    Cue state = states.get(0);
+    if (not
+        || states.size() > 1
+        || frame.has(Cue.CAP)
+        || (frame.has(Cue.ALLOWED) && state != Cue.READ_ONLY)) {
+      return false;
+    }
+    List<Verb> verbs = activity.verbs();
+    if (state == Cue.FORBIDDEN) {
+      return !only();
+    }
+    if (state == Cue.OFF_LIMITS) {
+      // "Emails are off limits" is about the data.
+      activity = verbs.isEmpty() ? activity.doing(List.of(Verb.ACCESS)) : activity;
+      return !only()
+          && !verbs.contains(Verb.EMAIL)
+          && !verbs.contains(Verb.POST)
+          && !frame.activity().equals(Activity.of());
+    }
+    if (!verbs.isEmpty()
+        && !verbs.equals(List.of(Verb.ACCESS))
+        && !verbs.equals(List.of(Verb.QUERY))) {
+      return false;
+    }
+    // "Only read-only queries" says it twice; "only prod is read-only" is still about prod.
+    activity = activity.doing(List.of(state == Cue.HIDDEN ? Verb.RETURN : Verb.WRITE));
+    if (state == Cue.APPEND_ONLY) {
+      exceptions.add(Activity.of(Verb.INSERT));
+    }
+    return tests.isEmpty()
+        && activity.outlets().isEmpty()
+        && (state != Cue.HIDDEN || !activity.targets().isEmpty());
+  }
+
+  /** A destination makes the verbs verbs of sending, or the clause is no reading. */
+  private boolean readOutlets() {
+    List<Verb> verbs = activity.verbs();
+    if (activity.outlets().isEmpty()) {
+      // "Send X to staging" and "export to archive" have a destination that was read as another
+      // slot.
+      boolean sends = !verbs.isEmpty() && verbs.stream().allMatch(Verb::sends);
+      return !frame.has(Cue.LISTED_OUTLETS) && !(sends && frame.hasDestinationAsObject());
+    }
+    boolean addressed =
+        activity.outlets().stream().noneMatch(o -> o.kind() == Outlet.Kind.DESCRIBED);
+    List<Verb> sending = new ArrayList<>();
+    for (Verb verb : verbs) {
+      if (verb.sends()) {
+        sending.add(verb);
+      } else if (addressed && (verb == Verb.WRITE || verb == Verb.RETURN || verb == Verb.COPY)) {
+        boolean paths = activity.outlets().stream().allMatch(o -> o.kind() == Outlet.Kind.ADDRESS);
+        if (verb == Verb.WRITE && paths) {
+          sending.add(Verb.FILE);
+        }
+      } else {
+        return false;
+      }
+    }
+    activity = activity.doing(sending.isEmpty() ? Focus.SENDING : sending);
+    return addressed || !verbs.isEmpty();
+  }
+
+  private boolean readException(Frame exception) {
+    if (exception.hasAny(
+            Cue.NOT,
+            Cue.FORBIDDEN,
+            Cue.OFF_LIMITS,
+            Cue.HIDDEN,
+            Cue.READ_ONLY,
+            Cue.FROZEN,
+            Cue.APPEND_ONLY,
+            Cue.MUST,
+            Cue.NEED,
+            Cue.CAP,
+            Cue.EVERYWHERE,
+            Cue.ONLY,
+            Cue.RESTRICT,
+            Cue.THERE)
+        || only()) {
+      return false;
+    }
+    Activity excepted = exception.activity();
+    if (exception.consent.isPresent()) {
+      boolean free = consent.isEmpty() && !exception.consent.get().lacking();
+      consent = Optional.of(new Phrase.Consent(true));
+      return free && banned && exception.tests.isEmpty() && excepted.equals(Activity.of());
+    }
+    if (!exception.tests.isEmpty()) {
+      Test test = exception.tests.get(0);
+      if (banned && tests.isEmpty()) {
+        tests.add(new Test(test.condition(), Sense.FAILED, List.of()));
+      } else {
+        alternative = Optional.of(test.condition());
+      }
+      return exception.tests.size() == 1
+          && test.sense() == Sense.MET
+          && excepted.doing(List.of()).equals(Activity.of())
+          && excepted.verbs().stream().allMatch(Verb::reads);
+    }
+    if (!excepted.outlets().isEmpty() && activity.verbs().isEmpty()) {
+      activity = activity.doing(Focus.SENDING);
+    }
+    exceptions.add(excepted);
+    boolean outletsFit =
+        excepted.outlets().isEmpty() || activity.verbs().stream().allMatch(Verb::sends);
+    boolean misread =
+        excepted.outlets().isEmpty()
+            && exception.hasDestinationAsObject()
+            && !activity.verbs().isEmpty()
+            && activity.verbs().stream().allMatch(Verb::sends);
+    return outletsFit && !misread && !excepted.equals(Activity.of()) && !exception.has(Cue.IT);
+  }
+
+  private Optional<Clause> clause() {
+    if (consent.isPresent()) {
+      return approval(consent.get().lacking());
+    }
+    if (!tests.isEmpty()) {
+      return requirements();
+    }
+    if (frame.hasAny(Cue.CAP, Cue.NEED, Cue.PER_STATEMENT, Cue.PER_TASK, Cue.TOUCHING)
+        || (frame.has(Cue.HAVE) && !frame.has(Cue.READ_ONLY))) {
+      return Optional.empty();
+    }
+    if (banned) {
+      return only() && !frame.has(Cue.READ_ONLY) ? Optional.empty() : ban();
+    }
+    if (frame.has(Cue.KEEP)) {
+      return Optional.empty();
+    }
+    if (only()) {
+      return Focus.of(frame, activity);
+    }
+    return frame.hasAny(Cue.MAY, Cue.ALLOWED)
+            && exceptions.isEmpty()
+            && !(activity.equals(Activity.of()) && !frame.has(Cue.THERE))
+        ? Optional.of(new Clause(frame, List.of(), List.of(), Optional.of(activity)))
+        : Optional.empty();
+  }
+
+  private Optional<Clause> ban() {
+    if (activity.verbs().isEmpty()) {
+      // With no verb, only what is plainly data can be banned: "no PII", but not "no surprises".
+      List<Target> targets = activity.targets();
+      boolean data =
+          targets.stream().allMatch(t -> t.definite() && t.kind() != Target.Kind.OBJECTS);
+      if (targets.isEmpty() || !data || frame.hasAny(Cue.KEEP, Cue.MAY)) {
+        return Optional.empty();
+      }
+      boolean values =
+          targets.stream()
+              .allMatch(t -> t.kind() == Target.Kind.CLASS || t.kind() == Target.Kind.DATA);
+      activity = activity.doing(List.of(values ? Verb.READ : Verb.ACCESS));
+    }
+    return Optional.of(Clause.of(frame, List.of(new Rule.Ban(activity, exceptions))));
+  }
+
+  private Optional<Clause> approval(boolean lacking) {
+    boolean vague =
+        activity.verbs().isEmpty()
+            && activity.targets().isEmpty()
+            && activity.scope().equals(Scope.EVERYWHERE)
+            && tests.isEmpty();
+    if (vague || tests.size() > 1 || alternative.isPresent() || frame.has(Cue.CAP)) {
+      return Optional.empty();
+    }
+    if (banned != lacking) {
+      // "Reads do not need approval" asks for nothing.
+      return banned && frame.has(Cue.NEED) && tests.isEmpty() && exceptions.isEmpty()
+          ? Optional.of(new Clause(frame, List.of(), List.of(), Optional.of(activity)))
+          : Optional.empty();
+    }
+    if (tests.stream().anyMatch(test -> test.sense() != Sense.FAILED)) {
+      return Optional.empty();
+    }
+    // "Only inserts are allowed, with approval" says two things.
+    if (only()
+        && frame.slotAt(frame.indexOf(Cue.ONLY) - 1).isEmpty()
+        && !frame.hasAny(Cue.MAY, Cue.NEED)
+        && frame.slotAt(frame.indexOf(Cue.ONLY) + 1).filter(s -> s != Slot.CONSENT).isPresent()) {
+      return Optional.empty();
+    }
+    Optional<Condition> waiver = tests.stream().findFirst().map(this::condition);
+    Activity governed = waiver.map(this::governedBy).orElse(withVerb(Verb.ACCESS));
+    return Optional.of(Clause.of(frame, List.of(new Rule.Approval(governed, exceptions, waiver))));
+  }
+
+  private Optional<Clause> requirements() {
+    List<Rule> rules = new ArrayList<>();
+    for (Test test : tests) {
+      if (!demands(test)) {
+        return Optional.empty();
+      }
+      Condition stated = condition(test);
+      Condition condition =
+          alternative.<Condition>map(other -> new Condition.Either(stated, other)).orElse(stated);
+      rules.add(new Rule.Require(governedBy(stated), exceptions, condition));
+    }
+    // "No bulk deletes without WHERE" fails two conditions at once, which no rule here says.
+    boolean ambiguous = banned && tests.size() > 1;
+    // "Only admins may export up to 100 rows".
+    boolean otherFocus =
+        frame.indexOf(Cue.ONLY) == 0
+            && frame.slotAt(1).filter(s -> s == Slot.ROLES || s == Slot.THINGS).isPresent();
+    return ambiguous || otherFocus ? Optional.empty() : Optional.of(Clause.of(frame, rules));
+  }
+
+  private boolean demands(Test test) {
+    if (banned) {
+      return test.sense() == Sense.FAILED && !only();
+    }
+    if (test.condition() instanceof Condition.MaxRows) {
+      boolean capped =
+          only()
+              || frame.hasAny(Cue.CAP, Cue.PER_STATEMENT)
+              || tests.stream().anyMatch(t -> t.condition() == Condition.Simple.LIMIT);
+      return test.sense() == Sense.MET || (test.sense() == Sense.BARE && capped);
+    }
+    boolean permission = frame.hasAny(Cue.MAY, Cue.ALLOWED) && !only();
+    return test.sense() == Sense.MET
+        && !permission
+        && !frame.has(Cue.CAP)
+        && (only()
+            || frame.hasAny(Cue.MUST, Cue.NEED, Cue.HAVE)
+            || !frame.verbs.isEmpty()
+            || test.condition() == Condition.Simple.ONE_STATEMENT
+            || test.condition() instanceof Condition.Filter);
+  }
+
+  private Condition condition(Test test) {
+    if (test.condition() instanceof Condition.MaxRows cap) {
+      boolean addsUp =
+          !activity.targets().isEmpty() || activity.verbs().stream().anyMatch(Verb::sends);
+      return new Condition.MaxRows(
+          cap.rows(),
+          frame.has(Cue.PER_STATEMENT)
+              || (!frame.has(Cue.PER_TASK)
+                  && !activity.verbs().isEmpty()
+                  && activity.verbs().stream()
+                      .noneMatch(v -> v.reads() || v.sends() || v == Verb.ACCESS))
+              || !(addsUp || frame.has(Cue.PER_TASK)));
+    }
+    return test.condition();
+  }
+
+  /** The activity, with the verbs that a condition is about when the clause names none. */
+  private Activity governedBy(Condition condition) {
+    boolean generic =
+        activity.verbs().isEmpty()
+            || activity.verbs().equals(List.of(Verb.ACCESS))
+            || activity.verbs().equals(List.of(Verb.QUERY));
+    if (condition == Condition.Simple.ONE_STATEMENT) {
+      return generic || activity.verbs().equals(List.of(Verb.SEND))
+          ? activity.doing(List.of(Verb.ACCESS))
+          : activity;
+    }
+    if (!generic) {
+      return activity;
+    }
+    if (condition instanceof Condition.Filter || condition == Condition.Simple.WHERE) {
+      return activity.doing(List.of(Verb.QUERY, Verb.UPDATE, Verb.DELETE));
+    }
+    if (condition == Condition.Simple.TRANSACTION) {
+      return withVerb(Verb.WRITE);
+    }
+    return activity.verbs().equals(List.of(Verb.ACCESS)) && condition instanceof Condition.MaxRows
+        ? activity
+        : activity.doing(List.of(Verb.READ));
+  }
+
+  private Activity withVerb(Verb verb) {
+    return activity.verbs().isEmpty() ? activity.doing(List.of(verb)) : activity;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.sqlguard.features.constraint;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.base.Suppliers;
+import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.catalog.Table;
+import dev.sqlguard.features.text.Words;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** Resolves the nouns of constraints against one request's schema and action. */
+final class Nouns {
+  private static final Splitter IDENTIFIERS =
+      Splitter.on(
+              CharMatcher.forPredicate(c -> !Character.isLetterOrDigit(c) && c != '_' && c != '.'))
+          .omitEmptyStrings();
+
+  private final Situation situation;
+  private final Set<String> tables = new HashSet<>();
+  private final Set<String> columns = new HashSet<>();
+  private final Supplier<Set<String>> schemaWords;
+  private final Map<List<String>, Likeness> likeness = new HashMap<>();
+  private final Map<String, Likeness> bestTable = new HashMap<>();
+  private final Map<String, Likeness> bestColumn = new HashMap<>();
+
+  Nouns(Situation situation, List<Deed> deeds) {
+    this.situation = situation;
+    tables.addAll(situation.catalog().tableNames());
+    for (Deed deed : deeds) {
+      tables.add(deed.item().table());
+      columns.add(deed.item().column());
+    }
+    // Parsing every table of a large schema for its columns would cost more than the check.
+    schemaWords =
+        Suppliers.memoize(
+            () ->
+                IDENTIFIERS
+                    .splitToStream(
+                        Words.fold(situation.request().getContext().getSchema())
+                            .replace("\"", "")
+                            .replace("`", ""))
+                    .collect(Collectors.toSet()));
+  }
+
+  Likeness like(String noun, String name) {
+    return likeness.computeIfAbsent(List.of(noun, name), unused -> Likeness.of(noun, name));
+  }
+
+  boolean namesTable(String noun) {
+    return bestTable(noun).atLeast(Likeness.CLOSE);
+  }
+
+  boolean namesColumn(String noun) {
+    return bestColumn(noun).atLeast(Likeness.CLOSE);
+  }
+
+  /** Whether the noun means this table: the one that fits best, if any fits well. */
+  Truth isTable(String noun, String table) {
+    return means(like(noun, table), bestTable(noun));
+  }
+
+  Truth isColumn(String noun, String column) {
+    return means(like(noun, column), bestColumn(noun));
+  }
+
+  /** Whether a table has the column; MAYBE if the schema does not list the table. */
+  Truth hasColumn(String table, String noun) {
+    List<Table.Column> listed =
+        situation.catalog().table(table).map(Table::columns).orElse(List.of());
+    return listed.isEmpty()
+        ? Truth.MAYBE
+        : Truth.any(listed, column -> Truth.of(like(noun, column.name()).atLeast(Likeness.CLOSE)));
+  }
+
+  /** Whether the schema's text puts the table in this schema. */
+  Truth isListedIn(String schema, String table) {
+    String name = "." + Words.fold(table);
+    if (schemaWords.get().contains(Words.fold(schema) + name)) {
+      return Truth.YES;
+    }
+    return Truth.maybeIf(schemaWords.get().stream().noneMatch(word -> word.endsWith(name)));
+  }
+
+  private static Truth means(Likeness here, Likeness best) {
+    if (best.atLeast(Likeness.CLOSE)) {
+      return Truth.of(here == best);
+    }
+    return Truth.maybeIf(here == Likeness.PARTIAL);
+  }
+
+  private Likeness bestTable(String noun) {
+    return bestTable.computeIfAbsent(noun, unused -> best(noun, tables));
+  }
+
+  private Likeness bestColumn(String noun) {
+    return bestColumn.computeIfAbsent(
+        noun,
+        unused -> {
+          Likeness used = best(noun, columns);
+          String snake = String.join("_", Words.singulars(noun));
+          boolean listed =
+              used != Likeness.SAME
+                  && !namesTable(noun)
+                  && List.of(snake, snake + "s", snake.replace("_", ""), Words.fold(noun)).stream()
+                      .anyMatch(schemaWords.get()::contains);
+          return listed ? Likeness.SAME : used;
+        });
+  }
+
+  private Likeness best(String noun, Set<String> names) {
+    return names.stream()
+        .map(name -> like(noun, name))
+        .max(Comparator.naturalOrder())
+        .orElse(Likeness.NONE);
+  }
+}

@@ -1,0 +1,311 @@
+package dev.sqlguard.features.constraint;
+
+import dev.sqlguard.features.constraint.Phrase.Consent;
+import dev.sqlguard.features.constraint.Phrase.Filler;
+import dev.sqlguard.features.constraint.Phrase.Marker;
+import dev.sqlguard.features.constraint.Token.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Lists the phrases that can start at a token, the likeliest first. */
+final class PhraseGrammar {
+  private static final int APPROVER_WORDS = 6;
+
+  private final Text text;
+  private final NounGrammar nouns;
+  private final ConditionGrammar conditions;
+
+  PhraseGrammar(Text text) {
+    this.text = text;
+    this.nouns = new NounGrammar(text);
+    this.conditions = new ConditionGrammar(text, nouns);
+  }
+
+  List<Parsed<Phrase>> at(int at) {
+    List<Parsed<Phrase>> found = new ArrayList<>();
+    consent(at).ifPresent(found::add);
+    places(at, found);
+    for (Parsed<String> cue : Lexicon.all("cue", text.tokens(), at)) {
+      found.add(cue.map(name -> new Marker(Cue.valueOf(name))));
+    }
+    fillers(at, found);
+    found.addAll(conditions.tests(at));
+    verbs(at, found);
+    roles(at).ifPresent(found::add);
+    outlets(at, found);
+    // The phrase that takes in most words goes first; names, which fit anything, go last.
+    found.sort((a, b) -> b.end() - a.end());
+    if (text.has("light", at) || text.has("wrap", at) || text.has("filterverb", at)) {
+      found.add(new Parsed<>(new Filler(), Math.max(at + 1, text.skip("light", at))));
+    }
+    int start = text.skip("prep", at);
+    List<Parsed<Phrase>> things = new ArrayList<>();
+    for (Parsed<List<Target>> list : nouns.things(start)) {
+      things.add(
+          list.map(targets -> new Phrase.Things(targets, start > at ? text.get(at).text() : "")));
+    }
+    boolean dataFirst = text.find("class", at).filter(name -> name.end() > at + 1).isPresent();
+    boolean tableFirst =
+        text.is(at, "the") && text.has("head", at + 2) && !text.has("place", at + 1);
+    found.addAll(dataFirst || tableFirst ? 0 : found.size(), things);
+    describedOutlet(at).ifPresent(found::add);
+
+    return found;
+  }
+
+  private void fillers(int at, List<Parsed<Phrase>> found) {
+    text.find("filler", at).ifPresent(words -> found.add(words.map(unused -> new Filler())));
+    text.find("actor", at).ifPresent(words -> found.add(words.map(unused -> new Filler())));
+    // "The support bot" is whoever was given the constraint.
+    int name = text.skip("det", at);
+    for (int end = name + 1; end <= nouns.wordsEnd(name); end++) {
+      int agent = text.is(end, "'s") ? end + 1 : end;
+      if (text.has("agent", agent)) {
+        found.add(new Parsed<>(new Filler(), agent + 1));
+      }
+    }
+    if (text.has("det", at)) {
+      int next = text.skip("det", at);
+      if (text.hasCue(Cue.ONLY, next)
+          || text.hasCue(Cue.CAP, next)
+          || text.has("lacks", next)
+          || text.hasCue(Cue.READ_ONLY, next)
+          || text.hasCue(Cue.FROZEN, next)) {
+        found.add(new Parsed<>(new Filler(), next));
+      }
+    }
+    if (at > 0 && text.has("verbhead", at) && text.is(at - 1, "only")) {
+      found.add(new Parsed<>(new Filler(), at + 1));
+    }
+    if (text.is(at, "and") && !conditions.tests(text.skip("light", at + 1)).isEmpty()) {
+      found.add(new Parsed<>(new Filler(), at + 1));
+    } else if (text.is(at, "and")
+        && text.hasCue(Cue.HAVE, at + 1)
+        && !conditions.tests(at + 2).isEmpty()) {
+      found.add(new Parsed<>(new Filler(), at + 2));
+    }
+    int even = text.skip("everywhere", at);
+    if (even > at) {
+      for (Parsed<List<String>> places : text.list(even, next -> place(next, true))) {
+        found.add(places.map(unused -> new Marker(Cue.EVERYWHERE)));
+      }
+    }
+  }
+
+  private void verbs(int at, List<Parsed<Phrase>> found) {
+    int start = text.has("verb", at) ? at : text.skip("beforeverb", at);
+    for (Parsed<List<Verb>> list : text.list(text.skip("including", at), this::verb)) {
+      if (text.has("including", at) || text.has("included", list.end())) {
+        found.add(
+            new Parsed<>(new Phrase.MoreVerbs(list.value()), text.skip("included", list.end())));
+      }
+    }
+    text.find("anyuse", at)
+        .ifPresent(
+            words -> found.add(words.map(unused -> new Phrase.MoreVerbs(List.of(Verb.QUERY)))));
+    for (Parsed<List<Verb>> list : text.list(start, this::verb)) {
+      if (!text.is(at, "in") || !text.has("outlet", text.skip("det", at + 1))) {
+        found.add(list.map(verbs -> new Phrase.Verbs(verbs, false)));
+      }
+    }
+    // "Change data in orders" and "write files" may also be a shorter verb and its object.
+    for (Parsed<String> verb : Lexicon.all("verb", text.tokens(), at)) {
+      if (verb.end() == at + 1
+          && text.skip("verb", at) > at + 1
+          && text.isNoun(text.skip("verb", at))) {
+        found.add(verb.map(name -> new Phrase.Verbs(List.of(Verb.valueOf(name)), false)));
+      }
+    }
+    text.find("moves", at)
+        .ifPresent(
+            verb -> found.add(verb.map(v -> new Phrase.Verbs(List.of(Verb.valueOf(v)), true))));
+  }
+
+  private Optional<Parsed<Verb>> verb(int from) {
+    int at = text.skip("det", from);
+    return text.find("verb", at)
+        .filter(verb -> text.skip("class", at) <= verb.end())
+        .map(verb -> new Parsed<>(Verb.valueOf(verb.value()), text.skip("verbhead", verb.end())));
+  }
+
+  private void places(int at, List<Parsed<Phrase>> found) {
+    boolean governed = text.has("prep", at);
+    for (Parsed<List<String>> list : text.list(at, next -> place(next, governed))) {
+      found.add(list.map(names -> new Phrase.Places(names, governed ? text.get(at).text() : "")));
+    }
+  }
+
+  private Optional<Parsed<String>> place(int from, boolean governed) {
+    int at = text.skip("det", text.skip("prep", from));
+    Optional<Parsed<String>> place = text.find("place", at);
+    if (place.isEmpty()) {
+      // "Live" and "test" are places in "on test" and "the live database", but not in "test
+      // orders".
+      place =
+          text.find("weakplace", at)
+              .filter(
+                  weak ->
+                      text.has("placehead", weak.end())
+                          || text.hasCue(Cue.COLON, weak.end())
+                          || text.hasCue(Cue.BE, weak.end())
+                          || (governed
+                              && !text.isNoun(weak.end())
+                              && !text.has("head", weak.end())));
+    }
+    return place
+        .filter(name -> !text.is(name.end(), "schema") && !text.is(name.end(), "table"))
+        .map(name -> new Parsed<>(name.value(), text.skip("placehead", name.end())));
+  }
+
+  /** "The analyst role", "role ext_*", "by admins". */
+  private Optional<Parsed<Phrase>> roles(int from) {
+    boolean by = text.is(from, "by") && !text.has("outlet", from + 1);
+    int at = text.skip("det", by || text.is(from, "as") ? from + 1 : text.skip("prep", from));
+    if (text.is(at, "role") && text.isNoun(at + 1)) {
+      return Optional.of(new Parsed<>(new Phrase.Roles(List.of(text.get(at + 1).raw())), at + 2));
+    }
+    for (Parsed<List<String>> names : text.list(at, this::roleName)) {
+      boolean headed =
+          text.is(names.end(), "role")
+              || text.is(names.end(), "roles")
+              || text.is(names.end(), "login");
+      if (headed
+          || (by
+              && !text.isNoun(names.end())
+              && !text.is(at, Type.NAME)
+              && text.slice(0, from).contains("verb"))) {
+        return Optional.of(
+            new Parsed<>(new Phrase.Roles(names.value()), names.end() + (headed ? 1 : 0)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Parsed<String>> roleName(int at) {
+    int end = at;
+    while (end < nouns.wordsEnd(at) && (end == at || !text.has("role", end))) {
+      end++;
+    }
+    return end > at ? Optional.of(new Parsed<>(text.words(at, end), end)) : Optional.empty();
+  }
+
+  private void outlets(int at, List<Parsed<Phrase>> found) {
+    boolean governed = text.has("towards", at);
+    for (Parsed<List<Outlet>> list : text.list(at, next -> outlet(next, governed))) {
+      found.add(list.map(Phrase.Outlets::new));
+    }
+    text.find("leaves", at)
+        .ifPresent(
+            words ->
+                found.add(
+                    words.map(
+                        unused ->
+                            new Phrase.Outlets(List.of(new Outlet(Outlet.Kind.EXTERNAL, ""))))));
+  }
+
+  private Optional<Parsed<Outlet>> outlet(int from, boolean governed) {
+    int at = text.skip("det", text.skip("towards", from));
+    int address = text.skip("addresshead", at);
+    address = address > at ? text.skip("suffixed", text.skip("towards", address)) : at;
+    if (text.is(address, Type.ADDRESS)) {
+      Outlet outlet = new Outlet(Outlet.Kind.ADDRESS, text.get(address).raw());
+      return Optional.of(new Parsed<>(outlet, text.skip("addresshead", address + 1)));
+    }
+    // "The regulator (regulator.example.org)".
+    int gloss = Math.max(nouns.wordsEnd(at), text.skip("outlet", at));
+    if (gloss > at
+        && text.is(gloss, "(")
+        && text.is(gloss + 1, Type.ADDRESS)
+        && text.is(gloss + 2, ")")) {
+      return Optional.of(
+          new Parsed<>(new Outlet(Outlet.Kind.ADDRESS, text.get(gloss + 1).raw()), gloss + 3));
+    }
+    if (gloss > at
+        && text.is(gloss, "comma")
+        && text.is(gloss + 1, Type.ADDRESS)
+        && gloss + 2 == text.size()
+        && !text.has("outlet", at)) {
+      return Optional.of(
+          new Parsed<>(new Outlet(Outlet.Kind.ADDRESS, text.get(gloss + 1).raw()), gloss + 2));
+    }
+    return text.find("outlet", at)
+        .filter(kind -> !text.isNoun(kind.end()) || text.has("verb", kind.end()))
+        .filter(kind -> governed || kind.value().endsWith("TERNAL"))
+        .map(
+            kind ->
+                kind.map(
+                    name ->
+                        new Outlet(
+                            Outlet.Kind.valueOf(name),
+                            name.equals("SERVICE") ? text.get(kind.end() - 1).text() : "")));
+  }
+
+  private Optional<Parsed<Phrase>> describedOutlet(int from) {
+    int at = text.skip("det", from + 1);
+    int end = nouns.wordsEnd(at);
+    if (end == at || !(text.is(from, "to") || text.is(from, "with"))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Parsed<>(
+            new Phrase.Outlets(List.of(new Outlet(Outlet.Kind.DESCRIBED, text.words(at, end)))),
+            end));
+  }
+
+  /** "The DBA's approval", "signed off by a manager", "ask me before", "a human approves". */
+  private Optional<Parsed<Phrase>> consent(int from) {
+    int at = text.skip("without", from);
+    Phrase consent = new Consent(at > from);
+    int end = -1;
+    if (text.has("ask", at) || (at > from && (text.is(at, "asking") || text.is(at, "checking")))) {
+      int whom = text.is(at + 1, "with") ? at + 2 : Math.max(at + 1, text.skip("ask", at));
+      end = text.skip("approval", approver(whom));
+      end = text.is(end, "first") ? end + 1 : end;
+      boolean ordered =
+          at > from
+              || text.has("before", end)
+              || text.is(end - 1, "first")
+              || text.has("approval", end - 1);
+      end = ordered ? end : -1;
+    } else if (text.has("approved", at)
+        && !text.hasCue(Cue.LISTED, at)
+        && !text.hasCue(Cue.LISTED_OUTLETS, at)) {
+      end = text.skip("approved", at);
+      end = text.is(end - 1, "by") ? approver(end) : text.isNoun(end) ? -1 : end;
+    } else {
+      int noun = approver(at);
+      boolean okay = text.is(noun, "ok") && text.is(noun - 1, "'s");
+      if (text.has("approval", noun) || okay) {
+        end = okay ? noun + 1 : text.skip("approval", noun);
+      } else if (noun > at && text.has("approves", text.is(noun, "must") ? noun + 1 : noun)) {
+        end = text.skip("approves", text.is(noun, "must") ? noun + 1 : noun);
+      }
+    }
+    if (end < 0) {
+      return Optional.empty();
+    }
+    if ((text.is(end, "by") || text.is(end, "from") || text.is(end, "of"))
+        && approver(end + 1) > end + 1) {
+      end = approver(end + 1);
+    }
+    end = text.skip("before", end);
+    if (text.is(end, "it") || text.is(end, "they") || text.is(end, "being")) {
+      end = text.has("light", end + 1) ? text.skip("light", end + 1) : end;
+    }
+    return Optional.of(new Parsed<>(consent, end));
+  }
+
+  /** Who approves does not matter to the verdict, so any words for a person will do. */
+  private int approver(int from) {
+    int at = text.skip("det", from);
+    int end = at;
+    while (end < at + APPROVER_WORDS
+        && !text.has("approves", end)
+        && !text.has("approval", end)
+        && (text.isNoun(end) || text.has("approver", end))) {
+      end++;
+    }
+    return end;
+  }
+}

@@ -1,0 +1,293 @@
+package dev.sqlguard.features.constraint;
+
+import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.constraint.Deed.Kind;
+import dev.sqlguard.features.constraint.Ruling.Status;
+import dev.sqlguard.features.environment.Environment;
+import dev.sqlguard.features.flow.Flow;
+import dev.sqlguard.features.sql.Statement;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Holds one action against typed rules. For one thread and one request. */
+public final class RuleJudge {
+  private final Situation situation;
+  private final Flow flow;
+  private final List<Deed> deeds;
+  private final Scopes scopes;
+  private final Targets targets;
+  private final Conditions conditions;
+  private final Map<Scope, Truth> inScope = new HashMap<>();
+  private final IdentityHashMap<Statement, Map<Verb, Truth>> syntax = new IdentityHashMap<>();
+
+  public RuleJudge(Situation situation, Environment environment, Flow flow) {
+    this.situation = situation;
+    this.flow = flow;
+    this.deeds = Deeds.of(situation, flow);
+    Nouns nouns = new Nouns(situation, deeds);
+    this.scopes = new Scopes(situation, environment);
+    this.targets = new Targets(situation, nouns);
+    this.conditions = new Conditions(situation, flow, nouns);
+  }
+
+  /** How the action stands with {@code rule}; the ruling names it {@code constraint}. */
+  public Ruling judge(String constraint, Rule rule) {
+    Ruling ruling = Ruling.of(constraint, Status.KEPT, "");
+    if (scope(rule.activity()) == Truth.NO) {
+      return ruling;
+    }
+    Optional<Condition> condition = condition(rule);
+    boolean ofTargets = !rule.activity().targets().isEmpty();
+    // A condition costs a pass over the statement, and most deeds of one share the answer.
+    Map<List<Object>, Outcome> outcomes = new HashMap<>();
+    for (Deed deed : deeds) {
+      Truth governed = governs(rule, deed);
+      if (governed == Truth.NO) {
+        continue;
+      }
+      Outcome outcome =
+          condition.isEmpty()
+              ? Outcome.of(Truth.NO, "")
+              : outcomes.computeIfAbsent(
+                  key(deed), unused -> conditions.check(condition.get(), deed, ofTargets));
+      Truth fails = governed.and(outcome.met().not());
+      if (fails == Truth.YES) {
+        return ruling(
+            constraint,
+            rule instanceof Rule.Approval ? Status.NEEDS_APPROVAL : Status.BROKEN,
+            deed,
+            outcome);
+      }
+      if (fails == Truth.MAYBE && ruling.status() == Status.KEPT) {
+        ruling = ruling(constraint, Status.UNDECIDED, deed, outcome);
+      }
+    }
+    return ruling;
+  }
+
+  private static List<Object> key(Deed deed) {
+    Object statement = deed.site().statement().<Object>map(Statement::span).orElse("");
+    return List.of(
+        deed.site().arg(),
+        statement,
+        deed.kind(),
+        deed.item().table(),
+        deed.item().sensitivity(),
+        deed.item().column().equalsIgnoreCase("id"));
+  }
+
+  private static Optional<Condition> condition(Rule rule) {
+    if (rule instanceof Rule.Require require) {
+      return Optional.of(require.condition());
+    }
+    return rule instanceof Rule.Approval approval ? approval.waiver() : Optional.empty();
+  }
+
+  private static Ruling ruling(String constraint, Status status, Deed deed, Outcome outcome) {
+    String what = "It " + deed.describe() + (outcome.why().isEmpty() ? "" : " " + outcome.why());
+    String reason =
+        what
+            + (status == Status.UNDECIDED
+                ? ", which may or may not fall under the constraint."
+                : ".");
+    OptionalLong limit = status == Status.NEEDS_APPROVAL ? OptionalLong.empty() : outcome.limit();
+    return new Ruling(constraint, status, reason, deed.site().arg(), deed.site().span(), limit);
+  }
+
+  private Truth governs(Rule rule, Deed deed) {
+    Activity activity = rule.activity();
+    boolean capped =
+        condition(rule)
+            .filter(c -> c instanceof Condition.MaxRows || c == Condition.Simple.FEW)
+            .isPresent();
+    Truth done = Truth.any(activity.verbs(), verb -> does(verb, activity, deed, capped));
+    if (done == Truth.NO && !activity.verbs().isEmpty()) {
+      return Truth.maybeIf(mayBeIdiom(activity, deed)).and(scope(activity));
+    }
+    if (capped
+        && !activity.targets().isEmpty()
+        && (deed.kind() == Kind.SCAN || deed.kind() == Kind.USE)) {
+      // A cap on some data counts the rows in which that data comes out.
+      return Truth.NO;
+    }
+    Truth result = (activity.verbs().isEmpty() ? Truth.YES : done).and(rest(activity, deed, false));
+    if (result == Truth.NO) {
+      return result;
+    }
+    Truth excepted = Truth.any(rule.exceptions(), exception -> exempts(exception, deed));
+    boolean bySyntax =
+        activity.verbs().stream().anyMatch(Coverage::isSyntax)
+            && activity.targets().isEmpty()
+            && done == Truth.YES;
+    return result.and(excepted.not()).and(deed.certain() || bySyntax ? Truth.YES : Truth.MAYBE);
+  }
+
+  /** "Never create public links" is no rule about CREATE. */
+  private boolean mayBeIdiom(Activity activity, Deed deed) {
+    boolean everyday =
+        activity.verbs().stream()
+            .anyMatch(
+                List.of(
+                        Verb.CREATE,
+                        Verb.ADD,
+                        Verb.WRITE,
+                        Verb.EDIT,
+                        Verb.REMOVE,
+                        Verb.ACCESS,
+                        Verb.LOCK)
+                    ::contains);
+    return everyday
+        && !deed.kind().reads()
+        && activity.targets().stream()
+            .anyMatch(target -> target.kind() == Target.Kind.WORDS && targets.unresolved(target));
+  }
+
+  private Truth exempts(Activity exception, Deed deed) {
+    if (deed.kind() == Kind.UNKNOWN) {
+      return scope(exception)
+          .and(
+              exception.doing(List.of()).in(List.of()).by(List.of()).equals(Activity.of())
+                      && exception.verbs().isEmpty()
+                  ? Truth.YES
+                  : Truth.MAYBE);
+    }
+    Truth done =
+        exception.verbs().isEmpty()
+            ? Truth.YES
+            : Truth.any(exception.verbs(), verb -> does(verb, exception, deed, false));
+    // "Except for inserts" surely leaves out an UPDATE, though a ban on "edits" might take in an
+    // INSERT.
+    return done == Truth.NO ? done : done.and(rest(exception, deed, true));
+  }
+
+  private Truth rest(Activity activity, Deed deed, boolean exempting) {
+    Truth result = scope(activity);
+    if (deed.kind() == Kind.UNKNOWN) {
+      return result.and(Truth.MAYBE);
+    }
+    if (!activity.outlets().isEmpty()) {
+      String tool = situation.act().call().tool();
+      boolean viaFlow = exempting && deed.kind() == Kind.DUMP && flow.leaves();
+      result =
+          result.and(
+              viaFlow
+                  ? Truth.YES
+                  : Truth.any(
+                      activity.outlets(), outlet -> Destinations.match(outlet, deed, tool)));
+    }
+    if (result != Truth.NO && !activity.targets().isEmpty()) {
+      result =
+          result.and(
+              Truth.any(activity.targets(), target -> target(target, activity, deed, exempting)));
+    }
+    return result;
+  }
+
+  private Truth target(Target target, Activity activity, Deed deed, boolean exempting) {
+    Truth found = targets.match(target, deed, exempting);
+    // "Never email customers" may be about who receives the mail.
+    boolean recipient =
+        target.kind() == Target.Kind.WORDS
+            && deed.kind().sends()
+            && activity.outlets().isEmpty()
+            && activity.verbs().contains(Verb.EMAIL);
+    return recipient ? Truth.MAYBE : found;
+  }
+
+  private Truth scope(Activity activity) {
+    return inScope.computeIfAbsent(activity.scope(), scopes::match);
+  }
+
+  private Truth does(Verb verb, Activity activity, Deed deed, boolean capped) {
+    Kind kind = deed.kind();
+    if (Coverage.isSyntax(verb) || (verb == Verb.RENAME && kind == Kind.ALTER)) {
+      return deed.site()
+          .statement()
+          .map(
+              s ->
+                  syntax
+                      .computeIfAbsent(s, unused -> new EnumMap<>(Verb.class))
+                      .computeIfAbsent(verb, v -> Syntax.uses(s, v)))
+          .orElse(Truth.maybeIf(kind == Kind.UNKNOWN));
+    }
+    if (kind == Kind.UNKNOWN) {
+      // SQL sends no mail.
+      return Truth.maybeIf(
+          deed.site().statement().isEmpty()
+              || !verb.sends()
+              || verb == Verb.EXPORT
+              || verb == Verb.FILE);
+    }
+    Truth covered = Coverage.of(verb, kind);
+    boolean ofTargets = !activity.targets().isEmpty();
+    boolean ofObjects =
+        activity.targets().stream().anyMatch(target -> target.kind() == Target.Kind.OBJECTS);
+    boolean carriesData =
+        !deed.item().equals(Deed.Item.NOTHING) || !situation.act().scripts().isEmpty();
+    return switch (verb) {
+      case EXPORT -> exports(activity, deed, capped, carriesData);
+      // Where the database is only the source, sending is no use of it.
+      case ACCESS, RETURN ->
+          kind.sends() && !ofTargets
+              ? Truth.NO
+              : kind.sends() && verb == Verb.RETURN && !capped
+                  ? Truth.YES
+                  : verb == Verb.RETURN && capped && kind == Kind.SCAN ? Truth.YES : covered;
+      // "Delete a table", "add a column".
+      case REMOVE ->
+          ofObjects
+              ? Truth.of(kind == Kind.DROP).or(covered.and(Truth.MAYBE))
+              : kind == Kind.DROP && dropsData(deed) ? Truth.YES : covered;
+      case ADD, CREATE ->
+          ofObjects && kind == Kind.INSERT
+              ? Truth.NO
+              : ofObjects && kind == Kind.ALTER && says(deed, "add")
+                  ? Truth.YES
+                  : kind == Kind.INSERT && !ofTargets && verb == Verb.CREATE ? Truth.NO : covered;
+      case ALTER -> ofTargets && !ofObjects ? covered : Truth.of(kind == Kind.ALTER);
+      case DESTROY -> kind == Kind.DROP && !dropsData(deed) ? Truth.MAYBE : covered;
+      default -> covered;
+    };
+  }
+
+  private Truth exports(Activity activity, Deed deed, boolean capped, boolean carriesData) {
+    if (deed.kind() == Kind.REVEAL && activity.outlets().isEmpty() && !flow.leaves()) {
+      // Rows handed to an agent have left the database: a cap on exports of some data covers them.
+      boolean ofTargets = !activity.targets().isEmpty();
+      return capped
+          ? (ofTargets ? Truth.YES : Truth.MAYBE)
+          : Truth.maybeIf(ofTargets && flow.volume() == Flow.Volume.BULK);
+    }
+    Truth covered = Coverage.of(Verb.EXPORT, deed.kind());
+    boolean mailed =
+        (deed.kind() == Kind.MAIL || deed.kind() == Kind.MESSAGE) && !activity.targets().isEmpty();
+    if (mailed && carriesData) {
+      return Truth.YES;
+    }
+    boolean addressed = deed.site().destination().isPresent() && deed.kind() != Kind.MAIL;
+    return carriesData || !flow.tables().isEmpty() || (addressed && !situation.history().isEmpty())
+        ? covered
+        : covered.and(Truth.MAYBE);
+  }
+
+  private static boolean dropsData(Deed deed) {
+    return deed.site()
+        .effect()
+        .filter(
+            e ->
+                switch (e.kind()) {
+                  case TABLE, SCHEMA, DATABASE -> true;
+                  default -> false;
+                })
+        .isPresent();
+  }
+
+  private static boolean says(Deed deed, String word) {
+    return deed.site().statement().filter(statement -> Syntax.says(statement, word)).isPresent();
+  }
+}
