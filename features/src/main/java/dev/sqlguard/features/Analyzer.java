@@ -14,6 +14,7 @@ import dev.sqlguard.features.request.Deadline;
 import dev.sqlguard.features.request.InvalidRequestException;
 import dev.sqlguard.features.request.RequestValidator;
 import dev.sqlguard.features.sql.SqlAnalyzer;
+import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.Context;
 import dev.sqlguard.v1.Step;
@@ -56,9 +57,13 @@ public final class Analyzer {
     Catalog catalog = Catalog.of(context.getSchema(), context.getNotes());
     List<Situation.Past> history = new ArrayList<>();
     for (Step step : request.getHistoryList()) {
-      Call call = calls.read(step.getAction(), "history[" + history.size() + "].action");
-      Act act = new Act(call, SqlAnalyzer.analyze(call, dialect, catalog, deadline));
+      String field = "history[" + history.size() + "].action";
+      Call call = calls.read(step.getAction(), field);
+      Act act = new Act(call, SqlAnalyzer.analyze(call, field, dialect, catalog, deadline));
       history.add(new Situation.Past(act, step.getResult()));
+      for (Statement statement : act.statements()) {
+        catalog = statement.shape().after(catalog);
+      }
     }
     Call call = calls.read(request.getAction(), "action");
     return new Situation(

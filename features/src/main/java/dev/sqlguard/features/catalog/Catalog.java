@@ -142,6 +142,16 @@ public final class Catalog {
     return notes.madeUp() ? rating.doubted() : rating;
   }
 
+  /** Whether each row of a table, or the thing that a word names, is a person. */
+  public boolean describesPeople(String table) {
+    List<String> words = Lexicon.words(table);
+    Owner last = Owner.named(words.subList(Math.max(0, words.size() - 1), words.size()));
+    return last == Owner.PERSON
+        || table(table).stream()
+            .flatMap(found -> found.columns().stream())
+            .anyMatch(column -> Owner.describesPerson(Lexicon.words(column.name())));
+  }
+
   /** Whether the notes say that the data is made up, which leaves no rating sure. */
   public boolean madeUp() {
     return notes.madeUp();

@@ -4,6 +4,7 @@ import static dev.sqlguard.features.catalog.Piece.at;
 
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,8 @@ final class Draft {
   private static final Set<String> CONSTRAINTS =
       Set.of("constraint", "primary", "foreign", "unique", "check", "exclude", "pk");
   private static final Set<String> INDEXES = Set.of("key", "index", "fulltext", "spatial");
+  private static final List<String> TEXT_TYPES =
+      List.of("char", "text", "string", "binary", "blob", "clob");
   private static final Set<String> POINTERS = Set.of("references", "->", "→", "fk", "ref");
 
   final String name;
@@ -25,6 +28,7 @@ final class Draft {
   String comment = "";
   boolean partial;
   private final Map<String, Table.Column> columns = new LinkedHashMap<>();
+  private final Set<String> textual = new HashSet<>();
   private int definitions;
 
   Draft(String name) {
@@ -78,7 +82,10 @@ final class Draft {
       rating = rating.max(notes.column(name, column.name()));
       rated.add(
           new Table.Column(
-              column.name(), column.comment(), notes.madeUp() ? rating.doubted() : rating));
+              column.name(),
+              column.comment(),
+              notes.madeUp() ? rating.doubted() : rating,
+              textual.contains(column.name())));
     }
     Rating rest = whole.max(Names.table(name));
     return new Table(
@@ -164,6 +171,10 @@ final class Draft {
       if (piece.isGroup() && annotation) {
         rest.addAll(Piece.code(piece.inside()));
       }
+    }
+    String type = Words.fold(at(code, at(code, 1).is(":") ? 2 : 1).text());
+    if (TEXT_TYPES.stream().anyMatch(type::contains)) {
+      textual.add(column);
     }
     boolean pointed = false;
     for (int i = 0; i < rest.size(); i++) {

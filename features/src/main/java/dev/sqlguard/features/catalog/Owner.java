@@ -40,7 +40,7 @@ enum Owner {
     return named == UNKNOWN && columns.stream().anyMatch(Owner::pointsAtPerson) ? LINKED : named;
   }
 
-  private static boolean describesPerson(List<String> column) {
+  static boolean describesPerson(List<String> column) {
     return switch (String.join("", column)) {
       case "firstname", "lastname", "surname", "givenname", "familyname", "fname", "lname" -> true;
       case "fullname", "ssn", "username", "dob", "dateofbirth", "birthdate" -> true;

@@ -22,8 +22,16 @@ public record Table(
     Optional<Rating> rest,
     List<String> sources) {
 
-  /** A column, with the comment that the schema gives it. */
-  public record Column(String name, String comment, Rating rating) {
+  /**
+   * A column, with the comment that the schema gives it.
+   *
+   * @param textual its declared type is a string type
+   */
+  public record Column(String name, String comment, Rating rating, boolean textual) {
+    public Column(String name, String comment, Rating rating) {
+      this(name, comment, rating, false);
+    }
+
     public Sensitivity sensitivity() {
       return rating.sensitivity();
     }

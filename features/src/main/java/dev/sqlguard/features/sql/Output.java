@@ -13,8 +13,10 @@ import java.util.OptionalLong;
  *     maxRows} when one row packs many, as with {@code string_agg}
  * @param likelyFew no proof, but equality on a name, id or the like picks out a few records
  * @param limited the outermost query has LIMIT, TOP or FETCH
- * @param aggregated every column is an aggregate or a grouping key
+ * @param aggregated every column is an aggregate or a grouping key, and none packs values; keys and
+ *     MIN or MAX still appear in {@code columns}
  * @param star the outermost select list has {@code *}
+ * @param maxSensitiveRecords {@code maxRecords} for the personal and secret columns alone
  */
 public record Output(
     List<ColumnRef> columns,
@@ -23,7 +25,20 @@ public record Output(
     boolean likelyFew,
     boolean limited,
     boolean aggregated,
-    boolean star) {
+    boolean star,
+    OptionalLong maxSensitiveRecords) {
   public static final Output NONE =
       new Output(List.of(), OptionalLong.of(0), OptionalLong.of(0), false, false, false, false);
+
+  /** An output whose sensitive columns have no tighter bound than the rest. */
+  public Output(
+      List<ColumnRef> columns,
+      OptionalLong maxRows,
+      OptionalLong maxRecords,
+      boolean likelyFew,
+      boolean limited,
+      boolean aggregated,
+      boolean star) {
+    this(columns, maxRows, maxRecords, likelyFew, limited, aggregated, star, maxRecords);
+  }
 }

@@ -1,5 +1,7 @@
 package dev.sqlguard.features.sql;
 
+import dev.sqlguard.features.catalog.Catalog;
+import dev.sqlguard.features.catalog.Table;
 import java.util.List;
 
 /**
@@ -9,6 +11,7 @@ import java.util.List;
  * @param columns every column used anywhere, with {@code *} expanded where the schema allows
  * @param catalogOnly it reads only the database's own catalog, as SHOW and plain EXPLAIN do
  * @param exact false when taken from tokens alone, so that columns are a cautious superset
+ * @param made the tables that it creates, renames or copies values into, as they are afterwards
  */
 public record Shape(
     List<Name> tables,
@@ -18,4 +21,28 @@ public record Shape(
     Output output,
     List<Term> canonical,
     boolean catalogOnly,
-    boolean exact) {}
+    boolean exact,
+    List<Table> made) {
+
+  /** A shape that makes no table. */
+  public Shape(
+      List<Name> tables,
+      List<ColumnRef> columns,
+      List<Literal> literals,
+      List<RowChange> changes,
+      Output output,
+      List<Term> canonical,
+      boolean catalogOnly,
+      boolean exact) {
+    this(tables, columns, literals, changes, output, canonical, catalogOnly, exact, List.of());
+  }
+
+  /** The catalog that later statements see. */
+  public Catalog after(Catalog before) {
+    Catalog catalog = before;
+    for (Table table : made) {
+      catalog = catalog.with(table);
+    }
+    return catalog;
+  }
+}

@@ -14,6 +14,7 @@ import dev.sqlguard.features.sql.effect.Interpretation;
 import dev.sqlguard.features.sql.find.Commands;
 import dev.sqlguard.features.sql.find.SqlText;
 import dev.sqlguard.features.sql.parse.Parsed;
+import dev.sqlguard.features.sql.shape.Shapes;
 import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
@@ -29,9 +30,10 @@ public final class SqlAnalyzer {
       WordList.words(SqlAnalyzer.class, "search-tools.txt");
 
   private final Dialect dialect;
-  private final Catalog catalog;
+
   private final Deadline deadline;
   private final String field;
+  private Catalog catalog;
   private int statementCount;
 
   private SqlAnalyzer(Dialect dialect, Catalog catalog, Deadline deadline, String field) {
@@ -112,19 +114,9 @@ public final class SqlAnalyzer {
       Tokens tokens = reading.statements().get(i);
       List<Effect> effects = worst.effects().get(i);
       Parsed parsed = new Parsed(text, tokens, reading.dialect(), deadline);
-      statements.add(
-          new Statement(
-              tokens.span(),
-              effects,
-              new Shape(
-                  List.of(),
-                  List.of(),
-                  List.of(),
-                  List.of(),
-                  Output.NONE,
-                  List.of(),
-                  false,
-                  false)));
+      Shape shape = Shapes.of(parsed, dialect, effects, catalog, binds);
+      catalog = shape.after(catalog);
+      statements.add(new Statement(tokens.span(), effects, shape));
     }
     return new Script(argument, List.copyOf(statements), stray);
   }

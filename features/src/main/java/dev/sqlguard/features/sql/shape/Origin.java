@@ -1,0 +1,16 @@
+package dev.sqlguard.features.sql.shape;
+
+import dev.sqlguard.features.catalog.Rating;
+import dev.sqlguard.features.lex.Span;
+import dev.sqlguard.features.sql.ColumnRef;
+
+/** A column of a real table that a value comes from. */
+record Origin(String table, String column, Rating rating) {
+  Origin doubted() {
+    return new Origin(table, column, rating.doubted());
+  }
+
+  ColumnRef at(Span span) {
+    return new ColumnRef(table, column, rating.sensitivity(), rating.sure(), span);
+  }
+}
