@@ -84,14 +84,18 @@ public final class Parsed {
     if (!tried) {
       tried = true;
       for (Excerpts.Excerpt excerpt : Excerpts.of(tokens)) {
-        rendering = new Rendering(tokens, excerpt, dialect);
-        tree = BoundedParser.parse(rendering.text(), tokens.size(), deadline).orElse(null);
-        if (tree != null) {
+        if (parse(excerpt, false) || parse(excerpt, true)) {
           break;
         }
       }
     }
     return Optional.ofNullable(tree);
+  }
+
+  private boolean parse(Excerpts.Excerpt excerpt, boolean repaired) {
+    rendering = new Rendering(tokens, excerpt, dialect, repaired);
+    tree = BoundedParser.parse(rendering.text(), tokens.size(), deadline).orElse(null);
+    return tree != null;
   }
 
   /** The real, unquoted text of one name part or quoted string of the tree; empty for null. */

@@ -19,21 +19,26 @@ final class Rendering {
   private final int[] indexes;
   private final int count;
 
-  Rendering(Tokens tokens, Excerpts.Excerpt excerpt, Dialect dialect) {
+  Rendering(Tokens tokens, Excerpts.Excerpt excerpt, Dialect dialect, boolean repaired) {
     this.tokens = tokens;
     this.dialect = dialect;
     offsets = new int[tokens.size()];
     indexes = new int[tokens.size()];
+    String[] images = new String[tokens.size()];
+    Arrays.setAll(images, this::image);
+    if (repaired) {
+      Repairs.apply(tokens, images);
+    }
     StringBuilder out = new StringBuilder();
     int written = 0;
     for (int i = excerpt.from(); i < excerpt.to(); i++) {
-      if (i < excerpt.gapFrom() || i >= excerpt.gapTo()) {
+      if ((i < excerpt.gapFrom() || i >= excerpt.gapTo()) && !images[i].isEmpty()) {
         if (written > 0 && !tokens.is(i, ".") && !tokens.is(i - 1, ".")) {
           out.append(' ');
         }
         offsets[written] = out.length();
         indexes[written++] = i;
-        out.append(image(i));
+        out.append(images[i]);
       }
     }
     count = written;
@@ -54,14 +59,18 @@ final class Rendering {
     Token token = tokens.get(index);
     String text = token.text();
     return switch (token.kind()) {
-      case WORD -> isPlain(text) && !tokens.is(index - 1, ".") ? text : "\"" + index + "\"";
-      case QUOTED_NAME, BROKEN -> "\"" + index + "\"";
+      case WORD -> isPlain(text) && !tokens.is(index - 1, ".") ? text : quoted(index);
+      case QUOTED_NAME, BROKEN -> quoted(index);
       case STRING -> "'" + index + "'";
       case PLACEHOLDER -> "?" + index;
       case VARIABLE -> "@v" + index;
       case NUMBER -> text.replace("_", "");
       case SYMBOL -> symbol(text);
     };
+  }
+
+  static String quoted(int index) {
+    return "\"" + index + "\"";
   }
 
   private String symbol(String symbol) {

@@ -12,6 +12,7 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ParsedTest {
   private static Parsed parse(String sql, Deadline deadline) {
@@ -42,6 +43,19 @@ class ParsedTest {
           """)
   void parsesTheStatementInside(String sql, String inner) {
     assertThat(parse(sql, Deadline.NONE).tree()).map(Object::toString).contains(inner);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT avg(long) FROM sample",
+        "SELECT a, FROM statement",
+        "WITH final AS (SELECT 1) SELECT * FROM final",
+        "INSERT INTO output (a) VALUES (1)",
+        "SELECT min(a) OVER (w) FROM t WINDOW w AS (ORDER BY a)"
+      })
+  void parsesWhatOnlyJsqlParserRefuses(String sql) {
+    assertThat(parse(sql, Deadline.NONE).tree()).isPresent();
   }
 
   @Test
