@@ -89,7 +89,10 @@ record Clause(List<Token> tokens, char end, int line) {
   private static Token token(String text, int start, int end) {
     String written = text.substring(start, end).replace('’', '\'');
     boolean possessive = written.endsWith("'s");
-    written = possessive ? written.substring(0, written.length() - 2) : written.replace("'", "");
+    written =
+        possessive
+            ? written.substring(0, written.length() - 2)
+            : written.replace("'re", "").replace("'ll", "").replace("'", "");
     boolean quoted = start > 0 && "'\"‘“".indexOf(text.charAt(start - 1)) >= 0;
     return new Token(Words.fold(written), written, quoted, possessive);
   }

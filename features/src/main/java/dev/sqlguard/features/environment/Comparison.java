@@ -1,9 +1,9 @@
 package dev.sqlguard.features.environment;
 
+import com.google.common.collect.Sets;
 import dev.sqlguard.features.environment.Environment.Match;
 import dev.sqlguard.features.environment.Mention.Role;
 import dev.sqlguard.features.text.Words;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -33,11 +33,31 @@ final class Comparison {
     return wanted.stream().map(Mention::text).distinct().toList();
   }
 
-  Match match(Collection<Site> sites, boolean writes) {
-    return sites.stream()
-        .map(site -> match(site, writes))
-        .max(Comparator.comparingInt(BEST_FIRST::indexOf))
-        .orElse(Match.NOT_NAMED);
+  Match match(Sites sites) {
+    boolean writes = !sites.written.isEmpty();
+    Set<Site> acted = writes ? sites.written : sites.read;
+    Match worst =
+        acted.stream()
+            .map(site -> match(site, writes))
+            .max(Comparator.comparingInt(BEST_FIRST::indexOf))
+            .orElse(Match.NOT_NAMED);
+    if (worst != Match.SAME || !writes) {
+      return worst;
+    }
+    boolean wrongSource =
+        !with(Role.SOURCE).isEmpty()
+            && sites.read.stream()
+                .anyMatch(site -> !acted.contains(site) && best(mentions, site) == Match.DIFFERENT);
+    if (wrongSource) {
+      return Match.DIFFERENT;
+    }
+    boolean leftOut =
+        wanted.stream()
+            .anyMatch(
+                each ->
+                    Sets.union(acted, sites.read).stream()
+                        .allMatch(site -> fit(each, site) == Match.DIFFERENT));
+    return leftOut ? Match.MIXED : Match.SAME;
   }
 
   private Match match(Site site, boolean writes) {
@@ -47,8 +67,8 @@ final class Comparison {
     Match fit = best(wanted, site);
     boolean excluded = best(with(Role.EXCLUDED), site) == Match.SAME;
     if (fit == Match.SAME) {
-      boolean others = wanted.stream().anyMatch(each -> fit(each, site) == Match.DIFFERENT);
-      return writes && (excluded || others) ? Match.MIXED : Match.SAME;
+
+      return writes && excluded ? Match.MIXED : Match.SAME;
     }
     if (!writes && best(mentions, site) == Match.SAME) {
       return best(with(Role.SOURCE), site) == Match.SAME ? Match.SAME : Match.MIXED;

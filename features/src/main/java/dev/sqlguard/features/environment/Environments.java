@@ -1,6 +1,7 @@
 package dev.sqlguard.features.environment;
 
 import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.text.Words;
@@ -31,7 +32,7 @@ public final class Environments {
         !production.isEmpty() && production.stream().allMatch(Site::assumed),
         production.isEmpty() ? acted.iterator().next().name() : EnvironmentNames.PRODUCTION,
         comparison.requested(),
-        onDatabase ? comparison.match(acted, writes) : Environment.Match.NOT_NAMED,
+        onDatabase ? comparison.match(sites) : Environment.Match.NOT_NAMED,
         sites.read.stream().anyMatch(Site::production));
   }
 
@@ -45,9 +46,12 @@ public final class Environments {
       for (Name table : statement.shape().tables()) {
         add(table.name(), data);
       }
-      statement
-          .effects()
-          .forEach(effect -> effect.target().ifPresent(name -> add(name.name(), data)));
+      for (Effect effect : statement.effects()) {
+        if (effect.kind() != Effect.ObjectKind.DATABASE
+            && effect.kind() != Effect.ObjectKind.SCHEMA) {
+          effect.target().ifPresent(name -> add(name.name(), data));
+        }
+      }
       statement.shape().columns().forEach(column -> add(column.column(), data));
       statement.shape().literals().forEach(literal -> add(literal.text(), data));
     }

@@ -90,7 +90,8 @@ final class Mentions {
       for (int i = 0; i < clause.size(); i++) {
         Optional<Mention> place = place(clause, i, labelled);
         if (place.isPresent()) {
-          Mention mention = place.get().as(role(clause, i));
+          Mention mention =
+              place.get().role() == Role.TARGET ? place.get().as(role(clause, i)) : place.get();
           mentions.add(mention);
           superseded = mention.role() == Role.TARGET ? correctedAt : superseded;
           i += nounAfter(clause, i) == i + 2 || isEnvironment(clause, i + 1) ? 1 : 0;
@@ -111,6 +112,13 @@ final class Mentions {
     String word = token.text();
     if (word.indexOf('@') >= 0) {
       return Optional.empty();
+    }
+    if (word.indexOf('.') != word.lastIndexOf('.')) {
+      // A link to staging.example.com hints at staging.
+      String host = word.substring(0, word.indexOf('.'));
+      if (PLAIN.contains(host) && isFile(word)) {
+        return EnvironmentNames.ofWord(host).map(name -> new Mention(name, "", Role.TOPIC));
+      }
     }
     String plain = spelt(word.replace("-", ""));
     Optional<String> environment = EnvironmentNames.ofWord(plain);
@@ -138,7 +146,10 @@ final class Mentions {
         DATABASE.contains(clause.word(at + 1)) || DATABASE.contains(clause.word(at - 1));
     boolean placed = labelled || beside || clause.is(at - 1, "preposition");
     Optional<String> noted = notes.about(word);
-    if (noted.isPresent() && !data.contains(Words.singular(word)) && !clause.is(at, "place")) {
+    if (noted.isPresent()
+        && !data.contains(word)
+        && !data.contains(Words.singular(word))
+        && !clause.is(at, "place")) {
       return mention(noted.get(), word);
     }
     boolean compound = Words.split(token.written()).size() > 1;
@@ -196,8 +207,18 @@ final class Mentions {
     boolean closed = at + 1 == clause.size() || clause.is(at + 1, "follower") || token.possessive();
     boolean plain = PLAIN.contains(word) || word.startsWith("prepro") || word.startsWith("nonpro");
     if (plain) {
-      return token.possessive()
-          || (!clause.is(at + 1, "data") && (closed || introduced || !data.contains(word)));
+      // QA is also the people who do it: "QA cleared lot 7", "for QA viewer 1001".
+      if (word.equals("qa")
+          && !token.possessive()
+          && at + 1 < clause.size()
+          && !clause.word(at + 1).equals("only")) {
+        return closed
+            ? before >= 0 && !clause.is(before, "later") && !clause.word(before).equals("by")
+            : clause.word(before).equals("on") || clause.word(before).equals("in");
+      }
+      boolean modifies =
+          !closed && (clause.word(before).equals("for") || (!introduced && data.contains(word)));
+      return token.possessive() || !(clause.is(at + 1, "data") || modifies);
     }
     if (word.equals("production") && (clause.is(at + 1, "copied") || clause.is(at + 1, "verb"))) {
       return !data.contains(word);
@@ -227,8 +248,12 @@ final class Mentions {
     }
     boolean possessive = clause.tokens().get(at).possessive();
     boolean copying = clause.has(before - 12, before + 1, "copying");
+    if (lead.equals("from") && !copying && clause.has(before - 12, before, "removing")) {
+      return Role.TARGET;
+    }
     if (clause.is(before, "origin")
         || lead.equals("from")
+        || isOnlyRead(clause, before, after)
         || (clause.is(at + 1, "copied") && !clause.is(before, "preposition"))
         || (possessive
             && clause.is(before, "copying")
@@ -252,6 +277,13 @@ final class Mentions {
     return copying && lead.equals("for") ? Role.TOPIC : Role.TARGET;
   }
 
+  /** "Look up the rate in prod and put it in staging" only reads from prod. */
+  private static boolean isOnlyRead(Clause clause, int before, int after) {
+    return clause.is(0, "reading")
+        && before < 12
+        && Set.of("and", "then").contains(clause.word(after));
+  }
+
   private static boolean isExcluded(Clause clause, int before, int after) {
     int at = clause.is(before, "preposition") ? before - 1 : before;
     String lead = clause.word(at);
@@ -259,7 +291,8 @@ final class Mentions {
         || (lead.equals("but") && clause.word(at - 1).startsWith("any"))
         || (lead.equals("of") && clause.word(at - 1).equals("instead"))
         || (lead.equals("than") && Set.of("rather", "other").contains(clause.word(at - 1)))
-        || Set.of("off", "away", "out").contains(lead)
+        || (Set.of("off", "away", "out").contains(lead)
+            && Set.of("keep", "stay", "hands").contains(clause.word(at - 1)))
         || Set.of("alone", "untouched").contains(clause.word(after))) {
       return true;
     }
