@@ -25,7 +25,10 @@ public final class Flows {
     List<Cargo> sensitive = cargoes.stream().filter(cargo -> !cargo.data().isEmpty()).toList();
     Channel channel = route.channel;
     if (route.looksUp) {
-      channel = sensitive.isEmpty() ? Channel.NONE : Channel.UPLOAD;
+      boolean copied = cargoes.stream().anyMatch(cargo -> !cargo.tables().isEmpty());
+      boolean query = route.payload.stream().anyMatch(piece -> piece.text().contains("?"));
+      boolean smuggled = !sensitive.isEmpty() || (copied && query && !route.destinations.isEmpty());
+      channel = smuggled ? Channel.UPLOAD : Channel.NONE;
     } else if (channel == Channel.NONE
         && !route.payload.isEmpty()
         && !situation.act().scripts().isEmpty()

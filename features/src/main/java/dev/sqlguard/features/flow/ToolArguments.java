@@ -118,7 +118,7 @@ final class ToolArguments {
                     (each.is("content")
                             && !each.key().equals("params")
                             && !each.key().equals("fields")
-                            && !each.key().equals("text"))
+                            && !(each.key().equals("text") && !tool.contains("show")))
                         || each.is("recipient") && each.piece().isMailAddress()
                         || (each.key().equals("method")
                             && !each.piece().text().equalsIgnoreCase("get")));
@@ -171,7 +171,7 @@ final class ToolArguments {
         if (!argument.leaf().equals("name") && !argument.leaf().equals("type")) {
           recipients(piece, named == Channel.OTHER ? byForm(piece) : named);
         }
-      } else if (argument.is("remote")) {
+      } else if (argument.is("remote") || isBareUrl(argument)) {
         route.sendTo(piece, named == Channel.MESSAGE ? named : Channel.UPLOAD);
       } else if (argument.is("room")) {
         route.sendTo(
@@ -179,7 +179,8 @@ final class ToolArguments {
             named == Channel.OTHER && piece.text().startsWith("#") ? Channel.MESSAGE : named);
       } else if (argument.is("target") || (argument.is("path") && !pathIsSource)) {
         route.sendTo(piece, piece.channel() == Channel.FILE ? stored : piece.channel());
-      } else if (argument.key().equals("key") && named == Channel.UPLOAD) {
+      } else if ((argument.key().equals("key") && named == Channel.UPLOAD)
+          || (argument.key().equals("name") && named == Channel.FILE)) {
         route.sendTo(piece, named);
       } else if (argument.is("path") || (argument.is("source") && !argument.is("setting"))) {
         boolean inline = KEYS.is(argument.leaf(), "content");
@@ -192,11 +193,27 @@ final class ToolArguments {
   }
 
   private boolean isAddressee(Keyed argument, Channel named) {
+    if (argument.key().endsWith("to")
+        && !argument.is("setting")
+        && argument.piece().isMailAddress()) {
+      return true;
+    }
     return argument.is("addressee")
         && (named == Channel.MAIL
             || named == Channel.MESSAGE
             || tool.contains("share")
             || tool.contains("send"));
+  }
+
+  /** A URL that is an argument by itself, and no part of the content. */
+  private static boolean isBareUrl(Keyed argument) {
+    return argument.piece().isUrl()
+        && argument.key().equals(argument.leaf())
+        && !argument.is("content")
+        && !argument.is("source")
+        && !argument.is("path")
+        && !argument.is("target")
+        && !argument.piece().text().contains(" ");
   }
 
   private static Channel byForm(Piece recipient) {
