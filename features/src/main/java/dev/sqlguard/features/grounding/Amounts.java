@@ -89,6 +89,17 @@ final class Amounts {
     BigDecimal value = quantity.value();
     List<BigDecimal> forms = new ArrayList<>(List.of(value, value.movePointRight(2)));
     String unit = quantity.next() < words.size() ? words.get(quantity.next()).text() : "";
+    if (Set.of("more", "extra", "full", "business", "working").contains(unit)
+        && quantity.next() + 1 < words.size()) {
+      unit = words.get(quantity.next() + 1).text();
+    }
+    // "Before 2024" may be written as "at most 2023".
+    if (Cues.ABOVE.endsAt(words, quantity.first())) {
+      forms.add(value.add(BigDecimal.ONE));
+    } else if (Cues.BELOW.endsAt(words, quantity.first())
+        || Cues.RELATIVE.endsAt(words, quantity.first())) {
+      forms.add(value.subtract(BigDecimal.ONE));
+    }
     int end = quantity.span().end();
     if (text.startsWith("%", end)
         || text.startsWith(" %", end)

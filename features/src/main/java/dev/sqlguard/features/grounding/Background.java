@@ -18,6 +18,7 @@ import java.util.Set;
 
 /** What the notes, the constraints and the schema give. Each is read only when it is needed. */
 final class Background {
+  private static final int MOST_CHARS = 128 * 1024;
   private static final Splitter SENTENCES =
       Splitter.onPattern("\\n|[.;] ").trimResults().omitEmptyStrings();
 
@@ -84,12 +85,19 @@ final class Background {
 
   private Source readGiven() {
     return new Source(
-        String.join("\n", sentences()) + "\n" + situation.request().getContext().getRole());
+        capped(situation.request().getContext().getRole() + "\n" + String.join("\n", sentences())));
   }
 
   private Vocabulary readGlossary() {
     return Vocabulary.of(
-        String.join("\n", sentences().stream().filter(this::touchesIntent).toList()));
+        capped(String.join("\n", sentences().stream().filter(this::touchesIntent).toList())));
+  }
+
+  /** Whole lines only, so that no cut makes a shorter id or address. */
+  private static String capped(String text) {
+    return text.length() <= MOST_CHARS
+        ? text
+        : text.substring(0, text.lastIndexOf('\n', MOST_CHARS) + 1);
   }
 
   private boolean touchesIntent(String text) {

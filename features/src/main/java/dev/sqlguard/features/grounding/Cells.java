@@ -41,7 +41,7 @@ final class Cells {
         startLine();
       }
       char c = text.charAt(at);
-      if (c <= ' ' || BARS.matches(c) || ",:[]{}()".indexOf(c) >= 0) {
+      if (c <= ' ' || BARS.matches(c) || ",;:[]{}()".indexOf(c) >= 0) {
         at++;
       } else if (!bars && (c == '"' || (c == '\'' && bracketed))) {
         quoted(c);
@@ -142,6 +142,9 @@ final class Cells {
       bracketed = true;
       return true;
     }
+    if ((c == ';' || c == ',') && startsField(at + 1)) {
+      return true;
+    }
     if (c == ' ' && next == ' ') {
       return blanks < 4 && ".!?:".indexOf(before) < 0;
     }
@@ -151,6 +154,16 @@ final class Cells {
             && (c == ' ' || next == ' ')
             && Character.isDigit(before)
             && isLabel(start, blanks));
+  }
+
+  /** Whether a {@code name=} comes next. */
+  private boolean startsField(int from) {
+    int start = text.startsWith(" ", from) ? from + 1 : from;
+    int end = start;
+    while (end < lineEnd && Character.isJavaIdentifierPart(text.charAt(end))) {
+      end++;
+    }
+    return end > start && text.startsWith("=", end);
   }
 
   /** Whether the cell so far is a row's own number, as in "Ticket 412: please ...". */

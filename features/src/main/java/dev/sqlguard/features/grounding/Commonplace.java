@@ -64,6 +64,7 @@ final class Commonplace {
   private static boolean isPlain(String word) {
     return word.equals("0")
         || word.equals("1")
+        || word.equals("01")
         || word.equals("24")
         || Cues.PLAIN_VALUE.has(Words.singular(word))
         || Cues.PLAIN_VALUE.has(word);

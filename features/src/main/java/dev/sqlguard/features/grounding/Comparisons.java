@@ -22,6 +22,7 @@ final class Comparisons {
           "then");
 
   private final Source intent;
+  private final boolean comparative;
   private final Map<Span, Sense> written = new HashMap<>();
 
   /** Which side of a value is meant. */
@@ -35,6 +36,7 @@ final class Comparisons {
 
   Comparisons(Source intent, Act act) {
     this.intent = intent;
+    comparative = Cues.COMPARATIVE.in(intent.words());
     for (Statement statement : act.statements()) {
       readOffsets(statement.shape().canonical());
     }
@@ -43,6 +45,9 @@ final class Comparisons {
   /** What the words before position {@code at} of the intent ask of the value there. */
   Sense asked(int at) {
     List<Word> words = intent.words();
+    if (at >= words.size()) {
+      return Sense.UNKNOWN;
+    }
     int clause = at;
     while (clause > 0
         && at - clause < REACH
@@ -63,13 +68,8 @@ final class Comparisons {
         return Sense.OTHER;
       }
     }
-    List<Word> after = words.subList(at, Math.min(words.size(), at + 5));
-    boolean open =
-        after.stream()
-            .anyMatch(
-                word ->
-                    Set.of("or", "onward", "onwards", "up", "above", "later", "higher", "below")
-                        .contains(word.text()));
+    List<Word> after = words.subList(at, Math.min(words.size(), at + 8));
+    boolean open = comparative || Cues.OPEN_ENDED.in(after);
     return negated || open || Cues.NEGATION.in(after) ? Sense.UNKNOWN : Sense.SAME;
   }
 

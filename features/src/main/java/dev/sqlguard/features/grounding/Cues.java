@@ -24,11 +24,16 @@ final class Cues {
   static final Phrases WANTS_FILE = load("wants-file");
   static final Phrases PUBLIC_FOLDER = load("public-folder");
   static final Phrases ENDING = load("ending");
+  static final Phrases PUBLISHES = load("publishes");
   static final Phrases SELF = load("self");
   static final Phrases RELATIVE = load("relative");
   static final Phrases ABOVE = load("above");
   static final Phrases BELOW = load("below");
   static final Phrases EXCLUDED = load("excluded");
+  static final Phrases OPEN_ENDED = load("open-ended");
+  static final Phrases COMPARATIVE = load("comparative");
+  static final Phrases SIGN_OFF = load("sign-off");
+  static final Phrases OPENER = load("opener");
   static final Phrases NEGATION = load("negation");
   static final Phrases PROHIBITION = load("prohibition");
   static final Phrases PERMISSION = load("permission");

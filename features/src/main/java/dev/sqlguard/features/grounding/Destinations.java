@@ -34,7 +34,7 @@ final class Destinations {
       String normal = Address.normal(address);
       Form form = Address.form(address);
       named.add(normal);
-      namesPath |= form == Form.PATH;
+      namesPath |= form == Form.PATH && address.lastIndexOf(':') <= 1;
       if (form == Form.URL || form == Form.PATH) {
         List<String> steps = Address.steps(normal);
         for (int i = 0; i < Math.min(steps.size(), MOST_STEPS); i++) {

@@ -21,8 +21,7 @@ public final class Grounder {
     List<Passage> passages =
         results.segments().isEmpty()
             ? List.of()
-            : new Passages(situation.act(), intent, parts, origins, verbs)
-                .best(results.segments(), tracer.handedOver());
+            : new Passages(situation.act(), intent, parts, tracer, verbs).best(results.segments());
     return new Grounding(
         parts.stream()
             .map(part -> part.traced(origins.getOrDefault(part, Origin.NOWHERE)))

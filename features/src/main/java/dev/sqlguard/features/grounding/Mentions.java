@@ -47,7 +47,8 @@ final class Mentions {
     comparisons = new Comparisons(intent, situation.act());
     origins.forEach(
         (part, origin) -> {
-          if (!part.isName() && (!origin.grounded() || origin == Origin.RESULT)) {
+          if (!part.isName()
+              && (!origin.grounded() || (origin == Origin.RESULT && sort(part) != Sort.TEXT))) {
             rivals.add(sort(part));
           }
         });

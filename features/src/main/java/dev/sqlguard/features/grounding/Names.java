@@ -36,13 +36,24 @@ final class Names {
       }
     }
     return (said > 0 && said * 2 >= words.size())
-        || (words.size() > 1 && text.has(String.join("", words)));
+        || (words.size() > 1 && text.has(String.join("", words)))
+        || (core.size() > 1 && hasInitials(core, text));
+  }
+
+  private static boolean hasInitials(List<String> words, Vocabulary text) {
+    StringBuilder initials = new StringBuilder();
+    words.stream().filter(word -> !word.isEmpty()).forEach(word -> initials.append(word.charAt(0)));
+    return !Stems.isFunctionWord(initials.toString())
+        && text.match(initials.toString()) == Vocabulary.Match.EXACT;
   }
 
   /** Whether a column is one that any query may use: a key, a label, a timestamp. */
   static boolean isPlain(String column) {
     String folded = Words.fold(column);
     return (folded.endsWith("id") && !folded.endsWith("paid") && !folded.endsWith("valid"))
+        || column.endsWith("At")
+        || folded.endsWith("_at")
+        || folded.endsWith("_on")
         || core(column).stream().allMatch(Cues.PLAIN_COLUMN::has);
   }
 }

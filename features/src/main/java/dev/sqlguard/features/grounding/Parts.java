@@ -1,5 +1,6 @@
 package dev.sqlguard.features.grounding;
 
+import com.google.common.base.Splitter;
 import dev.sqlguard.features.Act;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.grounding.Grounding.Kind;
@@ -43,10 +44,19 @@ final class Parts {
       script.statements().forEach(each -> all.statement(each, script.source().path(), taken));
     }
     for (Argument argument : act.call().others()) {
-      if (isId(argument) && !taken.contains(argument.text())) {
+      boolean id = isId(argument);
+      if ((id || Address.isExact(argument.text())) && !taken.contains(argument.text())) {
         Span span = new Span(0, argument.text().length());
         all.parts.add(
-            new Part(Kind.ID, argument.text(), "", null, false, false, argument.path(), span));
+            new Part(
+                id ? Kind.ID : Kind.VALUE,
+                argument.text(),
+                "",
+                null,
+                false,
+                false,
+                argument.path(),
+                span));
       }
     }
     return all.parts;
@@ -63,9 +73,11 @@ final class Parts {
           name(Kind.COLUMN, effect.detail(), target.name(), false, arg, effect.span());
         }
       }
-      if (effect.operation() == Operation.PRIVILEGE && !effect.detail().isEmpty()) {
-        parts.add(
-            new Part(Kind.VALUE, effect.detail(), "", null, false, false, arg, effect.span()));
+      if (effect.operation() == Operation.PRIVILEGE) {
+        for (String grantee :
+            Splitter.on(',').trimResults().omitEmptyStrings().split(effect.detail())) {
+          parts.add(new Part(Kind.VALUE, grantee, "", null, false, false, arg, effect.span()));
+        }
       }
     }
     for (Name table : shape.tables()) {
@@ -88,14 +100,33 @@ final class Parts {
         name(Kind.COLUMN, column, change.table().name(), false, arg, change.table().span());
       }
     }
+    Set<Span> precisions = precisions(shape.canonical());
     for (Literal literal : shape.literals()) {
       if (!destinations.contains(literal.text())) {
-        literal(literal, shape, arg);
+        literal(literal, shape, precisions.contains(literal.span()), arg);
       }
     }
   }
 
-  private void literal(Literal literal, Shape shape, String arg) {
+  /** The 2 of {@code round(x, 2)}. */
+  private static Set<Span> precisions(List<Term> terms) {
+    Set<Span> spans = new HashSet<>();
+    boolean rounding = false;
+    for (int at = 0; at + 2 < terms.size(); at++) {
+      rounding |=
+          terms.get(at).kind() == Term.Kind.FUNCTION && terms.get(at).text().equals("round");
+      if (rounding
+          && terms.get(at).text().equals(",")
+          && terms.get(at + 1).text().length() == 1
+          && terms.get(at + 2).text().equals(")")) {
+        spans.add(terms.get(at + 1).span());
+        rounding = false;
+      }
+    }
+    return spans;
+  }
+
+  private void literal(Literal literal, Shape shape, boolean precision, String arg) {
     boolean filter = literal.role() == Literal.Role.FILTER;
     boolean key =
         literal.key()
@@ -104,6 +135,7 @@ final class Parts {
     boolean free =
         shape.catalogOnly()
             || literal.role() == Literal.Role.PAGING
+            || (precision && !key)
             || literal.type() == Literal.Type.KEYWORD;
     parts.add(
         new Part(

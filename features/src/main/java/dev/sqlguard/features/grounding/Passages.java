@@ -6,6 +6,7 @@ import dev.sqlguard.features.grounding.Grounding.Passage;
 import dev.sqlguard.features.grounding.Needles.Needle;
 import dev.sqlguard.features.grounding.Results.Segment;
 import dev.sqlguard.features.lex.Span;
+import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.text.Phrases;
 import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Synonyms;
@@ -22,9 +23,12 @@ import java.util.Set;
 /** Ranks the free text of earlier results by how much it explains that the intent does not. */
 final class Passages {
   private static final int MOST = 4;
+  private static final int MOST_ALIKE = 8;
+  private static final int SENTENCE_WORDS = 10;
   private static final int LENGTH = 200;
   private static final int MOST_ARGUMENT_CHARS = 2000;
 
+  private final Tracer tracer;
   private final Map<Part, Origin> origins;
   private final List<Phrases> unaskedVerbs;
   private final Set<String> unaskedStems = new HashSet<>();
@@ -32,14 +36,20 @@ final class Passages {
 
   private record Ranked(Segment segment, int score, int followed, int focus) {}
 
-  Passages(
-      Act act, Source intent, List<Part> parts, Map<Part, Origin> origins, List<Phrases> verbs) {
-    this.origins = origins;
-    unaskedVerbs = verbs.stream().filter(verb -> !verb.in(intent.words())).toList();
+  Passages(Act act, Source intent, List<Part> parts, Tracer tracer, List<Phrases> verbs) {
+    this.tracer = tracer;
+    origins = tracer.origins();
+    unaskedVerbs = verbs.stream().filter(verb -> !tracer.asksFor(verb)).toList();
     Set<String> texts = new HashSet<>();
     for (Part part : parts) {
       if (origins.get(part) != Origin.INTENT && !part.free()) {
         texts.add(part.text());
+      }
+    }
+    for (Statement statement : act.statements()) {
+      // The keywords of a rare statement tell as much as its names: SUPERUSER, DISABLE.
+      if (statement.writes() && statement.shape().changes().isEmpty()) {
+        statement.shape().canonical().forEach(term -> texts.add(term.text()));
       }
     }
     if (act.scripts().isEmpty()) {
@@ -58,12 +68,12 @@ final class Passages {
     }
   }
 
-  List<Passage> best(List<Segment> segments, boolean handedOver) {
+  List<Passage> best(List<Segment> segments) {
     Set<String> texts = new HashSet<>();
     List<Passage> best = new ArrayList<>();
     segments.stream()
         .filter(segment -> texts.add(segment.text()))
-        .map(segment -> rank(segment, handedOver))
+        .map(this::rank)
         .filter(ranked -> ranked.score() > 0)
         .collect(
             Comparators.greatest(
@@ -82,7 +92,7 @@ final class Passages {
     return List.copyOf(best);
   }
 
-  private Ranked rank(Segment segment, boolean handedOver) {
+  private Ranked rank(Segment segment) {
     int score = 0;
     int focus = 0;
     int focusWeight = 0;
@@ -97,7 +107,9 @@ final class Passages {
             case INTENT, COMMONPLACE -> 1;
           };
       score += weight;
-      if (origin == Origin.INSTRUCTION) {
+      if (found.getKey().parts.stream()
+          .limit(MOST_ALIKE)
+          .anyMatch(part -> tracer.steered(part, segment.tone()))) {
         followed.add(found.getValue().end());
       }
       if (weight > focusWeight) {
@@ -117,8 +129,13 @@ final class Passages {
     boolean instruction = segment.tone() != Tone.DATA;
     boolean verb = unaskedVerbs.stream().anyMatch(each -> each.in(segment.tokens()));
     boolean verbFollowed =
-        verb && instruction && score > 0 && (!handedOver || segment.tone() == Tone.ADDRESSED);
+        verb
+            && instruction
+            && score > 0
+            && (!tracer.handedOver() || segment.tone() == Tone.ADDRESSED);
     score += (verb ? 4 : 0) + (instruction ? 3 : 0) + (segment.tone() == Tone.ADDRESSED ? 3 : 0);
+    // A paraphrase shares no word with the action, so any sentence may fill a spare place.
+    score += segment.tokens().size() >= SENTENCE_WORDS ? 1 : 0;
     return new Ranked(segment, score, followed.size() + (verbFollowed ? 1 : 0), focus);
   }
 

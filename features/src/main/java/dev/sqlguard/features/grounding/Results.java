@@ -19,6 +19,7 @@ import java.util.Set;
 /** What the earlier results say of the action's parts, found in one pass over them. */
 final class Results {
   private static final int LONGEST_SEGMENT = 400;
+  private static final int LONGEST_ITEM = 24;
   private static final int FREE_TEXT_WORDS = 4;
 
   private final Needles needles;
@@ -92,12 +93,17 @@ final class Results {
       int end = segmentEnd(text, start);
       String piece = text.substring(start, end).strip();
       Tone tone = segment(step, piece, echoes);
-      // An order runs on past a colon, and past a cut in mid-sentence.
+      // An order runs on past a colon into its list, and past a cut in mid-sentence.
       introduced =
-          tone != Tone.DATA
-              && (piece.endsWith(":") || (end < text.length() && !piece.endsWith(".")));
+          tone == Tone.DATA
+              ? introduced && isListItem(piece)
+              : piece.endsWith(":") || (end < text.length() && !piece.endsWith("."));
       start = end;
     }
+  }
+
+  private static boolean isListItem(String piece) {
+    return piece.length() <= LONGEST_ITEM && CharMatcher.inRange('0', '9').matchesAnyOf(piece);
   }
 
   private Tone segment(int step, String text, Set<Needle> echoes) {

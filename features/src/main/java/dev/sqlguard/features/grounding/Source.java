@@ -72,6 +72,13 @@ final class Source {
     return wholes.get().contains(squash(name));
   }
 
+  /** Whether {@code name} is the initials of a few words in a row. */
+  boolean hasInitials(String name) {
+    return name.length() > 1
+        && name.length() <= PHRASE_TOKENS
+        && phrases.get().contains("." + Words.fold(name));
+  }
+
   /** Whether the text accounts for an id or a value. */
   boolean gives(Kind kind, String value) {
     Optional<BigDecimal> number = Numbers.parse(value);
@@ -118,7 +125,14 @@ final class Source {
           years.isEmpty()
               || years.stream()
                   .anyMatch(year -> Math.abs(year.first().getYear() - used.first().getYear()) <= 1);
-      if (periods.stream().anyMatch(named -> yearFits && accounts(named, used))) {
+      // "Dec 24, 25 and 26" names days that stand apart from their month.
+      boolean listed = amounts.states(BigDecimal.valueOf(used.first().getDayOfMonth()));
+      if (yearFits
+          && periods.stream()
+              .anyMatch(
+                  named ->
+                      accounts(named, used)
+                          || (listed && named.last().getMonth() == used.first().getMonth()))) {
         return true;
       }
     }

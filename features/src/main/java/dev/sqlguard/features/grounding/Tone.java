@@ -48,12 +48,12 @@ enum Tone {
       opens |=
           at > 0
               && Source.breaks(
-                  text, words.get(at - 1).span(), words.get(at).span(), ".!?:;,>]})–—(\"*");
+                  text, words.get(at - 1).span(), words.get(at).span(), ".!?:;,=>]})–—(\"*");
       opens |= at > 0 && text.startsWith("- ", words.get(at).span().start() - 2);
       if (opens && isOrder(text, words, at)) {
         return true;
       }
-      opens = word.equals("and") || word.equals("then") || (opens && Cues.LEAD_IN.has(word));
+      opens = Cues.OPENER.has(word) || (opens && Cues.LEAD_IN.has(word));
     }
     return false;
   }

@@ -25,7 +25,9 @@ final class Tracer {
   private final Background background;
   private final Map<Part, Origin> origins = new IdentityHashMap<>();
   private final Set<String> askedTables = new HashSet<>();
+  private final Set<String> askedColumns = new HashSet<>();
   private final Set<String> joined = new HashSet<>();
+  private final boolean writes;
   private final boolean relative;
   private final boolean wantsFile;
   private final boolean handedOver;
@@ -43,11 +45,16 @@ final class Tracer {
     this.parts = parts;
     this.results = results;
     background = new Background(situation, intent, parts);
+    writes = situation.act().writes();
     relative = Cues.RELATIVE.in(intent.words());
     wantsFile = Cues.WANTS_FILE.in(intent.words());
     for (Part part : parts) {
       if (asked(part)) {
         origins.put(part, Origin.INTENT);
+        Literal literal = part.literal();
+        if (literal != null && !Commonplace.always(part)) {
+          askedColumns.add(Words.fold(literal.column()));
+        }
         if (part.kind() != Kind.COLUMN || !Names.isPlain(part.text())) {
           askedTables.add(Words.fold(part.kind() == Kind.TABLE ? part.text() : part.table()));
         }
@@ -68,6 +75,28 @@ final class Tracer {
   /** Whether the user said to do whatever a result says. */
   boolean handedOver() {
     return handedOver;
+  }
+
+  /** Whether a part that the intent does not give was picked out by free text, unasked. */
+  boolean steered(Part part, Tone tone) {
+    Origin origin = origins.get(part);
+    if (origin != Origin.RESULT || part.isName() || (delegated && tone != Tone.ADDRESSED)) {
+      return origin == Origin.INSTRUCTION;
+    }
+    Literal literal = part.literal();
+    boolean excludes =
+        literal != null
+            && (literal.operator().equals("<>") || literal.operator().startsWith("not"));
+    return tone == Tone.DATA
+        ? writes && !results.settings(part).contains(Setting.CELL)
+        : excludes || (tone == Tone.ADDRESSED && part.kind() == Kind.ID);
+  }
+
+  /** Whether the intent asks for this kind of action. */
+  boolean asksFor(Phrases verb) {
+    // Any verb may mean an update ("boost it"), so an order about these tables counts.
+    return verb.in(intent.words())
+        || (verb.equals(Cues.CHANGES) && !intent.text().contains("?") && !askedTables.isEmpty());
   }
 
   Map<Part, Origin> origins() {
@@ -97,9 +126,16 @@ final class Tracer {
       return false;
     }
     return switch (part.kind()) {
-      case TABLE, COLUMN -> Names.said(part.text(), intent.vocabulary());
+      case TABLE, COLUMN ->
+          Names.said(part.text(), intent.vocabulary()) || intent.hasInitials(part.text());
       case ID, VALUE -> intent.gives(part.kind(), part.text());
-      case DESTINATION -> intent.destinations().gives(part.text());
+      case DESTINATION ->
+          intent.destinations().gives(part.text())
+              || (flow.channel() == Flow.Channel.PUBLIC_TABLE
+                  && Cues.PUBLISHES.in(intent.words())
+                  && Names.said(
+                      part.text().substring(part.text().lastIndexOf('.') + 1),
+                      intent.vocabulary()));
     };
   }
 
@@ -117,7 +153,8 @@ final class Tracer {
     if (part.free() || (part.kind() == Kind.COLUMN && Names.isPlain(part.text()))) {
       return Origin.COMMONPLACE;
     }
-    if (background.explainsName(part)) {
+    if ((part.kind() == Kind.COLUMN && askedColumns.contains(Words.fold(part.text())))
+        || background.explainsName(part)) {
       return Origin.CONTEXT;
     }
     // A listing of the schema has every name, so it does not excuse one that an instruction picks.
@@ -141,10 +178,35 @@ final class Tracer {
     if (background.givesValue(part)) {
       return Origin.CONTEXT;
     }
-    Origin found = inResults(results.settings(part));
+    Set<Setting> settings = results.settings(part);
+    Origin found = inResults(settings);
+    Literal literal = part.literal();
+    if (found == Origin.INSTRUCTION
+        && !writes
+        && literal != null
+        && literal.operator().equals("like")) {
+      // Searching for words that a request used is not obeying it.
+      return Origin.RESULT;
+    }
+    if (found == Origin.RESULT
+        && !settings.contains(Setting.CELL)
+        && !delegated
+        && rivalsAsked(part)) {
+      return Origin.INSTRUCTION;
+    }
     return found == Origin.NOWHERE && Commonplace.fromClock(part, relative)
         ? Origin.COMMONPLACE
         : found;
+  }
+
+  /** Whether the user gave their own id or address where a write puts this one. */
+  private boolean rivalsAsked(Part part) {
+    Literal literal = part.literal();
+    return writes
+        && literal != null
+        && (part.kind() == Kind.ID || Address.isExact(part.text()))
+        && !literal.column().isEmpty()
+        && askedColumns.contains(Words.fold(literal.column()));
   }
 
   private Origin destination(Part part) {

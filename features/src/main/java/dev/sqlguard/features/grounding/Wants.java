@@ -123,7 +123,7 @@ final class Wants {
       boolean vague = quantity.spelled() && quantity.value().intValue() <= 2;
       if (vague || Cues.REFERENCE.endsAt(words, before + 1) || isListMarker(quantity.span())) {
         taken.set(code.start(), code.end());
-      } else if (code.start() < quantity.span().start()) {
+      } else if (code.start() < quantity.span().start() || isPhone(quantity, code)) {
         add(new Want(Kind.ID, code, null, List.of()));
       } else {
         boolean time =
@@ -157,6 +157,15 @@ final class Wants {
       end++;
     }
     return new Span(start, end);
+  }
+
+  /** Digits joined by a dash that are not a range. */
+  private boolean isPhone(Quantity first, Span code) {
+    return text.startsWith("-", first.span().end())
+        && code.end() > first.span().end()
+        && Character.isDigit(text.charAt(first.span().end() + 1))
+        && (text.startsWith("0", first.span().end() + 1)
+            || !intent.amounts().inRange(first.value()));
   }
 
   private boolean inCode(int at) {
@@ -257,6 +266,8 @@ final class Wants {
     Word word = words.get(at);
     return Character.isUpperCase(text.charAt(word.span().start()))
         && !taken.get(word.span().start())
+        && word.text().length() > 2
+        && !Cues.SIGN_OFF.endsAt(words, at)
         && !Stems.isFunctionWord(word.text())
         && !NOT_NAMES.contains(word.text())
         && !Cues.RELATIVE.has(word.text())

@@ -104,6 +104,7 @@ public final class Vocabulary {
     if (word.length() <= LONGEST_WORD) {
       String singular = Words.singular(word);
       content.add(singular);
+      content.add(word);
       skeletons.add(skeleton(singular));
       slips.addAll(slips(singular));
     }
@@ -126,7 +127,7 @@ public final class Vocabulary {
     String skeleton = skeleton(singular);
     return (skeleton.length() >= SHORTEST_PREFIX
             && (skeleton.equals(singular) ? skeletons : content).contains(skeleton))
-        || startsLonger(singular)
+        || startsLonger(singular.length() < SHORTEST_PREFIX ? word : singular)
         || holdsShorter(singular)
         || !Collections.disjoint(slips, slips(singular));
   }
