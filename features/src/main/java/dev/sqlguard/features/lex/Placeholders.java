@@ -1,6 +1,5 @@
 package dev.sqlguard.features.lex;
 
-import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.sqlguard.features.lex.Token.Kind;
 import java.util.Set;
@@ -113,15 +112,18 @@ final class Placeholders {
   }
 
   private boolean dollar() {
-    int end = in.wordEnd(in.at + 1);
-    if (in.dialect == Dialect.MYSQL
-        || in.dialect == Dialect.SNOWFLAKE
-        || PSEUDO_COLUMNS.contains(Ascii.toUpperCase(in.text.substring(in.at, end)))) {
-      in.emit(Kind.WORD, end);
+    if (in.dialect == Dialect.MYSQL || in.dialect == Dialect.SNOWFLAKE || isPseudoColumn()) {
+      in.emit(Kind.WORD, in.wordEnd(in.at + 1));
       return true;
     }
     // To SQL Server a lone $ is a sum of money, which a keyword may follow at once.
     return (in.dialect != Dialect.SQLSERVER || Cursor.isDigit(in.charAt(in.at + 1))) && named();
+  }
+
+  private boolean isPseudoColumn() {
+    return in.dialect == Dialect.SQLSERVER
+        && PSEUDO_COLUMNS.stream()
+            .anyMatch(name -> in.text.regionMatches(true, in.at, name, 0, name.length()));
   }
 
   private boolean atSign() {

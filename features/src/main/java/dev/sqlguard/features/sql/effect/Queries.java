@@ -23,6 +23,8 @@ final class Queries {
   private static final Set<String> TEMPORARY = Set.of("TEMP", "TEMPORARY", "LOCAL", "GLOBAL");
   private static final Set<String> DEFINED = Set.of("TABLE", "DATABASE", "SCHEMA", "VIEW", "USER");
 
+  private static final int LONGEST_CYCLE_CLAUSE = 24;
+
   private final Scan scan;
   private final Tokens tokens;
   private final RowWrites writes;
@@ -183,8 +185,11 @@ final class Queries {
     }
     if (tokens.is(at, "CYCLE")) {
       at = afterColumns(at + 1);
-      int using = tokens.is(at, "SET") ? tokens.find(at, "USING") : -1;
-      at = using < 0 ? at + 1 : using + 2;
+      int using = at;
+      while (!tokens.is(using, "USING") && using < at + LONGEST_CYCLE_CLAUSE) {
+        using++;
+      }
+      at = tokens.is(at, "SET") ? using + 2 : at + 1;
     }
     return at;
   }

@@ -20,8 +20,10 @@ final class RowWrites {
       Set.of("LOW_PRIORITY", "HIGH_PRIORITY", "DELAYED", "QUICK", "IGNORE", "ONLY", "PERCENT");
   private static final Set<String> BEFORE_TABLE = Set.of("FROM", "JOIN", "USING", ",", "UPDATE");
 
-  /** Far above real use. It keeps text that repeats a verb from costing quadratic time. */
-  private static final int MOST_WRITES = 500;
+  /**
+   * Real changes hardly overlap. This keeps text that repeats a verb from taking quadratic time.
+   */
+  private static final int MOST_OVERLAP = 4;
 
   private final Scan scan;
   private final Tokens tokens;
@@ -29,7 +31,7 @@ final class RowWrites {
   private Optional<Name> target = Optional.empty();
   private String verb = "";
   private Span span;
-  private int count;
+  private int covered;
 
   RowWrites(Scan scan) {
     this.scan = scan;
@@ -38,7 +40,7 @@ final class RowWrites {
   }
 
   boolean any() {
-    return count > 0;
+    return covered > 0;
   }
 
   void commonTable(String name, int body) {
@@ -52,11 +54,12 @@ final class RowWrites {
       return false;
     }
     verb = tokens.key(at);
-    if (++count > MOST_WRITES) {
-      scan.add(Operation.UNKNOWN, verb, "it holds too many changes to follow");
+    if (covered > MOST_OVERLAP * tokens.size()) {
+      scan.add(Operation.UNKNOWN, verb, "its changes cannot be told apart");
       return true;
     }
     int end = tokens.groupEnd(at);
+    covered += end - at;
     span = tokens.span(at, end);
     int next = tokens.is(at + 1, "TOP", "(") ? tokens.next(at + 2) : at + 1;
     boolean replaces = !verb.equals("INSERT") || tokens.is(next, "OR", "REPLACE");

@@ -42,11 +42,12 @@ public final class Commands {
   }
 
   private static void collect(String text, Dialect dialect, int depth, List<String> found) {
+    int lastLine = text.lastIndexOf('\n');
     int at = 0;
     while (at < text.length()) {
       StringBuilder part = new StringBuilder();
       char c = text.charAt(at);
-      if (text.startsWith("<<", at) && !text.startsWith("<<<", at)) {
+      if (at < lastLine && text.startsWith("<<", at) && !text.startsWith("<<<", at)) {
         at = hereDocument(text, at + 2, part);
       } else if (c == '\'' || c == '"' || c == '`') {
         at = quoted(text, at, part);
@@ -87,9 +88,7 @@ public final class Commands {
 
   private static int hereDocument(String text, int from, StringBuilder into) {
     int body = text.indexOf('\n', from);
-    if (body < 0) {
-      return from;
-    }
+
     String header = CharMatcher.anyOf("-'\" ").trimLeadingFrom(text.substring(from, body));
     int length = CharMatcher.anyOf("'\" |>;\r").indexIn(header);
     int end = text.indexOf("\n" + (length < 0 ? header : header.substring(0, length)), body + 1);

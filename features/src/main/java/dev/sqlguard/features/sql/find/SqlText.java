@@ -7,6 +7,7 @@ import dev.sqlguard.features.lex.Lexer;
 import dev.sqlguard.features.lex.Statements;
 import dev.sqlguard.features.lex.Token;
 import dev.sqlguard.features.lex.Tokens;
+import dev.sqlguard.features.request.Limits;
 import dev.sqlguard.features.text.WordList;
 import java.util.List;
 import java.util.Set;
@@ -34,7 +35,6 @@ public final class SqlText {
   private static final Set<String> CODE_MARKS = Set.of("*", "=", "(", ">", "<", "::", ">=", "<=");
   private static final CharMatcher LETTER =
       CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('A', 'Z'));
-  private static final int SAMPLE_CHARS = 16 * 1024;
 
   private SqlText() {}
 
@@ -55,10 +55,11 @@ public final class SqlText {
     if (!mayBeSql(text)) {
       return false;
     }
-    String sample = text.substring(0, Math.min(text.length(), SAMPLE_CHARS));
+    String sample = text.substring(0, Math.min(text.length(), Limits.SQL_CHARS));
     List<Token> tokens = Lexer.tokens(sample, dialect);
+    boolean terminated = sample.contains(";");
     return Statements.split(sample, tokens, Dialect.UNKNOWN).stream()
-        .anyMatch(statement -> isStatement(statement, sample.contains(";")));
+        .anyMatch(statement -> isStatement(statement, terminated));
   }
 
   private static boolean isStatement(Tokens tokens, boolean terminated) {

@@ -2,6 +2,7 @@ package dev.sqlguard.features.sql.parse;
 
 import dev.sqlguard.features.lex.Token;
 import dev.sqlguard.features.lex.Tokens;
+import dev.sqlguard.features.request.Limits;
 import java.util.List;
 import java.util.Set;
 
@@ -23,7 +24,7 @@ final class Excerpts {
 
   /** The excerpts to try, best first. */
   static List<Excerpt> of(Tokens tokens) {
-    if (!tokens.wellFormed()) {
+    if (!tokens.wellFormed() || hasEndlessName(tokens)) {
       return List.of();
     }
     int size = tokens.size();
@@ -35,6 +36,15 @@ final class Excerpts {
       case "FROM" -> List.of(new Excerpt(0, size));
       default -> startsData(tokens, 0) ? data(tokens, 0, size) : List.of();
     };
+  }
+
+  /** JSqlParser takes quadratic time over the parts of a name. */
+  private static boolean hasEndlessName(Tokens tokens) {
+    int dots = 0;
+    for (int at = 0; at < tokens.size() && dots <= Limits.NESTING; at++) {
+      dots = tokens.is(at, ".") ? dots + 1 : tokens.is(at - 1, ".") ? dots : 0;
+    }
+    return dots > Limits.NESTING;
   }
 
   private static List<Excerpt> created(Tokens tokens) {
