@@ -23,6 +23,10 @@ final class Lexicon {
     MAYBE_SECRET,
     /** A secret only as the whole name of a column beside a person. */
     LOGIN,
+    /** A secret beside a person, and otherwise doubtful. */
+    PIN,
+    /** Where goods go, which is usually a home. */
+    DELIVERY,
     /** Personal in any table. */
     PERSONAL,
     /** Personal unless it belongs to a thing. */

@@ -86,7 +86,15 @@ final class Listing {
 
   private static boolean listsColumns(List<Piece> line) {
     Piece next = at(line, Piece.lastPart(line, 0) + 1);
-    return next.is(":") ? line.size() == 2 || Piece.find(line, ",", 0) >= 0 : false;
+    return next.is(":") && (line.size() == 2 || Piece.find(line, ",", 0) >= 0);
+  }
+
+  /** Tells {@code orders(id, total)} from {@code total (10, 2)} and {@code id (int, pk)}. */
+  private static boolean startsWithTable(List<Piece> body) {
+    List<String> names = at(body, 1).names();
+    return names.size() > 1
+        && !Lexicon.words(names.get(0)).isEmpty()
+        && !Lexicon.words(body.get(0).text()).contains("id");
   }
 
   private void table(List<Piece> line) {
@@ -101,11 +109,7 @@ final class Listing {
         from++;
       }
       List<Piece> body = line.subList(from, line.size());
-      if (body.size() > 1
-          && body.get(1).isGroup()
-          && body.get(1).names().size() > 1
-          && !Character.isDigit(
-              body.get(1).names().get(0).isEmpty() ? '0' : body.get(1).names().get(0).charAt(0))) {
+      if (startsWithTable(body)) {
         tables(body); // shop: orders(id, total), customers(id, name)
         return;
       }
@@ -151,6 +155,13 @@ final class Listing {
         group(last, next);
         i++;
       } else if (!strict
+          && starts
+          && end == i + 2
+          && !at(line, end + 1).isGroup()
+          && listsFields(line)) {
+        drafts.table(piece.text()).describe(line.get(end).text(), "");
+        i = end;
+      } else if (!strict
           && piece.isName()
           && starts
           && (end + 1 == line.size() || at(line, end + 1).is(","))) {
@@ -160,6 +171,13 @@ final class Listing {
         last.comment += " " + (piece.isGroup() ? prose(piece) : piece.text());
       }
     }
+  }
+
+  /**
+   * Tells {@code orders.id, orders.total} from {@code shop.orders, shop.items} by its first key.
+   */
+  private static boolean listsFields(List<Piece> line) {
+    return Lexicon.words(at(line, 2).text()).contains("id");
   }
 
   private static void group(Draft table, Piece group) {

@@ -27,7 +27,16 @@ final class Names {
       return (lookup && rating.sensitivity() == Sensitivity.PERSONAL ? rating.doubted() : rating)
           .max(phrase(words, owner));
     }
-    return phrase(words, owner);
+    Rating rating = phrase(words, owner);
+    boolean records =
+        owner == Owner.LINKED
+            && !rating.sensitive()
+            && !plain(column)
+            && !Lexicon.any(words, Role.AFTER);
+    // In a table of someone's prescriptions or payslips, any detail may be personal.
+    return records && phrase(Lexicon.words(table), Owner.PERSON).equals(Rating.PERSONAL)
+        ? Rating.MAYBE_PERSONAL
+        : rating;
   }
 
   /** Guesses at the columns of a table from its name alone. */
@@ -55,7 +64,7 @@ final class Names {
   static boolean plain(String column) {
     List<String> words = Lexicon.words(column);
     return words.isEmpty()
-        || List.of("id", "name", "status").contains(words.get(words.size() - 1))
+        || List.of("id", "name", "status", "key").contains(words.get(words.size() - 1))
         || (words.size() > 1 && words.get(words.size() - 1).equals("at"));
   }
 
@@ -121,7 +130,8 @@ final class Names {
       case TOKEN -> alone || person || owner == Owner.LINKED ? Rating.SECRET : Rating.MAYBE_SECRET;
       case MAYBE_SECRET -> Rating.MAYBE_SECRET;
       case LOGIN -> person && alone ? Rating.MAYBE_SECRET : Rating.NONE;
-      case PERSONAL -> owner == Owner.THING ? Rating.MAYBE_PERSONAL : Rating.PERSONAL;
+      case PIN -> person ? Rating.SECRET : Rating.MAYBE_SECRET;
+      case PERSONAL, DELIVERY -> owner == Owner.THING ? Rating.MAYBE_PERSONAL : Rating.PERSONAL;
       case CONTACT, HEALTH ->
           switch (owner) {
             case THING -> Rating.NONE;
@@ -131,8 +141,8 @@ final class Names {
       case PERSON ->
           switch (owner) {
             case PERSON -> Rating.PERSONAL;
-            case THING, BUSINESS -> Rating.NONE;
-            case LINKED, UNKNOWN -> Rating.MAYBE_PERSONAL;
+            case THING -> Rating.NONE;
+            case LINKED, UNKNOWN, BUSINESS -> Rating.MAYBE_PERSONAL;
           };
       case ONLY_PERSON -> person ? Rating.PERSONAL : Rating.NONE;
       case MAYBE_PERSON -> person ? Rating.MAYBE_PERSONAL : Rating.NONE;

@@ -123,7 +123,11 @@ final class Notes {
       String last = key(parts.get(parts.size() - 1));
       if (parts.size() > 1) {
         String table = key(parts.get(parts.size() - 2));
-        columns.merge(table + "." + last, rating, Rating::max);
+        // Nobody names a column in full by accident.
+        columns.merge(
+            table + "." + last,
+            asTables ? new Rating(rating.sensitivity(), true) : rating,
+            Rating::max);
         tables.merge(table, rating, Rating::max);
       } else if (Lexicon.is(last, Role.FILLER) || Lexicon.is(last, Role.SAYS_PERSONAL)) {
         continue;

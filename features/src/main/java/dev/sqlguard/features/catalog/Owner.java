@@ -49,8 +49,9 @@ enum Owner {
   }
 
   private static boolean pointsAtPerson(List<String> column) {
-    return column.size() == 2
-        && List.of("id", "no", "name", "ref").contains(column.get(1))
-        && Lexicon.is(column.get(0), Role.PERSON);
+    boolean identifies =
+        column.size() == 2
+            && List.of("id", "no", "key", "name", "nm", "ref").contains(column.get(1));
+    return (identifies || column.size() == 1) && Lexicon.is(column.get(0), Role.PERSON);
   }
 }

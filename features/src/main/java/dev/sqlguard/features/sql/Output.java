@@ -13,8 +13,8 @@ import java.util.OptionalLong;
  *     maxRows} when one row packs many, as with {@code string_agg}
  * @param likelyFew no proof, but equality on a name, id or the like picks out a few records
  * @param limited the outermost query has LIMIT, TOP or FETCH
- * @param aggregated every column is an aggregate or a grouping key, and none packs values; keys and
- *     MIN or MAX still appear in {@code columns}
+ * @param aggregated every column is an aggregate or a grouping key, none packs values, and the rows
+ *     do not list values that are surely personal or secret, as {@code GROUP BY email} would
  * @param star the outermost select list has {@code *}
  * @param maxSensitiveRecords {@code maxRecords} for the personal and secret columns alone
  */

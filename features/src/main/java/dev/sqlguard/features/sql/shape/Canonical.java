@@ -49,7 +49,7 @@ final class Canonical {
       }
       return afterJoin;
     }
-    if (NOISE.contains(token.key()) && outline.role(at) != Role.COLUMN
+    if ((NOISE.contains(token.key()) && outline.role(at) != Role.COLUMN)
         || tokens.is(at, "OUTER", "JOIN")) {
       return at + 1;
     }

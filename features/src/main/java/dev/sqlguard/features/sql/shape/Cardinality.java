@@ -185,7 +185,7 @@ final class Cardinality {
         few.addAll(source == null ? from.sources : List.of(source));
       }
     }
-    spread(few, link -> picksFew(link.to()), pins.joins);
+    spread(few, link -> picksFew(link.to()) || extendsRow(link), pins.joins);
   }
 
   private void spread(Set<Source> reached, Predicate<Pins.Link> follows, List<Pins.Link> links) {
@@ -202,6 +202,15 @@ final class Cardinality {
         }
       }
     }
+  }
+
+  /** Whether a link goes to a table whose rows share the unconventional key of the first. */
+  private boolean extendsRow(Pins.Link link) {
+    String column = link.to().field().name();
+    return column.equalsIgnoreCase(link.from().field().name())
+        && walk.keys.first(link.to().field().place())
+        && walk.keys.first(link.from().field().place())
+        && !Keys.idLike(column);
   }
 
   private boolean own(Expr.Ref ref) {

@@ -10,7 +10,6 @@ import dev.sqlguard.features.sql.shape.Outline.Role;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -37,7 +36,6 @@ import net.sf.jsqlparser.expression.JsonAggregateFunction;
 import net.sf.jsqlparser.expression.JsonExpression;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.MySQLGroupConcat;
-import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.NullValue;
 import net.sf.jsqlparser.expression.SignedExpression;
 import net.sf.jsqlparser.expression.StringValue;
@@ -45,18 +43,7 @@ import net.sf.jsqlparser.expression.TrimFunction;
 import net.sf.jsqlparser.expression.UserVariable;
 import net.sf.jsqlparser.expression.VariableAssignment;
 import net.sf.jsqlparser.expression.WhenClause;
-import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
-import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
-import net.sf.jsqlparser.expression.operators.relational.Between;
-import net.sf.jsqlparser.expression.operators.relational.ComparisonOperator;
-import net.sf.jsqlparser.expression.operators.relational.ExistsExpression;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
-import net.sf.jsqlparser.expression.operators.relational.InExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsBooleanExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsDistinctExpression;
-import net.sf.jsqlparser.expression.operators.relational.IsNullExpression;
-import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
-import net.sf.jsqlparser.expression.operators.relational.RegExpMatchOperator;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.Select;
@@ -92,7 +79,7 @@ final class Expressions {
     } else if (node instanceof AllColumns star) {
       return Expr.Call.of("", List.copyOf(references.star(star, scope)));
     } else if (node instanceof Select select) {
-      return subquery(select, scope, Form.VALUE);
+      return subquery(select, scope);
     } else if (node instanceof ExpressionList<?> list) {
       return list.size() == 1 ? of(list.get(0), scope) : new Expr.Row(all(list, scope));
     } else if (node instanceof ArrayConstructor array) {
@@ -107,7 +94,9 @@ final class Expressions {
     } else if (node instanceof CaseExpression choice) {
       return choice(choice, scope);
     }
-    return constant(node).or(() -> condition(node, scope)).orElseGet(() -> other(node, scope));
+    return constant(node)
+        .or(() -> new Conditions(walk, this).of(node, scope))
+        .orElseGet(() -> other(node, scope));
   }
 
   private Optional<Expr> constant(Expression node) {
@@ -151,104 +140,8 @@ final class Expressions {
     return node instanceof LongValue || node instanceof DoubleValue;
   }
 
-  private Optional<Expr> condition(Expression node, Scope scope) {
-    Expr result = null;
-    if (node instanceof AndExpression and) {
-      result = new Expr.And(all(chain(and), scope));
-    } else if (node instanceof OrExpression or) {
-      result = new Expr.Or(all(chain(or), scope));
-    } else if (node instanceof NotExpression not) {
-      result = Logic.not(of(not.getExpression(), scope));
-    } else if (node instanceof ExistsExpression exists) {
-      Expr operand = of(exists.getRightExpression(), scope);
-      result =
-          operand instanceof Expr.Sub sub
-              ? new Expr.Sub(sub.relation(), sub.outer(), sub.varies(), Form.EXISTS)
-              : operand;
-      result = exists.isNot() ? Logic.not(result) : result;
-    } else if (node instanceof InExpression in) {
-      result =
-          new Expr.Test(
-              in.isNot() ? "not in" : "in",
-              of(in.getLeftExpression(), scope),
-              in.getRightExpression() instanceof ExpressionList<?> list
-                  ? all(list, scope)
-                  : List.of(of(in.getRightExpression(), scope)));
-    } else if (node instanceof Between between) {
-      result =
-          test(
-              between.isNot() ? "not between" : "between",
-              scope,
-              between.getLeftExpression(),
-              between.getBetweenExpressionStart(),
-              between.getBetweenExpressionEnd());
-    } else if (node instanceof LikeExpression like) {
-      boolean plain =
-          like.getLikeKeyWord() == LikeExpression.KeyWord.LIKE
-              || like.getLikeKeyWord() == LikeExpression.KeyWord.ILIKE;
-      result =
-          test(
-              !plain ? "" : like.isNot() ? "not like" : "like",
-              scope,
-              like.getLeftExpression(),
-              like.getRightExpression());
-    } else if (node instanceof IsNullExpression is) {
-      result = is(is.isNot() || is.isUseNotNull(), is.getLeftExpression(), "null", scope);
-    } else if (node instanceof IsBooleanExpression is) {
-      result = is(is.isNot(), is.getLeftExpression(), String.valueOf(is.isTrue()), scope);
-    } else if (node instanceof IsDistinctExpression is) {
-      result =
-          test(
-              is.isNot() ? "is" : "is not", scope, is.getLeftExpression(), is.getRightExpression());
-    } else if (node instanceof ComparisonOperator comparison
-        && Logic.compares(comparison.getStringExpression())) {
-      result = comparison(comparison, scope);
-    } else if (node instanceof RegExpMatchOperator match) {
-      result = test("", scope, match.getLeftExpression(), match.getRightExpression());
-    }
-    return Optional.ofNullable(result);
-  }
-
-  private Expr test(String operator, Scope scope, Expression left, Expression... right) {
-    return new Expr.Test(operator, of(left, scope), all(Arrays.asList(right), scope));
-  }
-
-  private Expr is(boolean not, Expression left, String word, Scope scope) {
-    Expr operand = of(left, scope);
-    int token = walk.lastToken(left) + (not ? 3 : 2);
-    boolean written = walk.outline.tokens.get(token).text().equalsIgnoreCase(word);
-    Expr value =
-        new Expr.Const(written ? token : -1, List.of(new Value(word, Literal.Type.KEYWORD)));
-    return new Expr.Test(not ? "is not" : "is", operand, List.of(value));
-  }
-
-  private Expr comparison(ComparisonOperator node, Scope scope) {
-    String operator = Logic.spelled(node.getStringExpression());
-    Expr left = of(node.getLeftExpression(), scope);
-    Expr right = of(node.getRightExpression(), scope);
-    if (right instanceof Expr.Call call && Set.of("any", "some", "all").contains(call.name())) {
-      boolean all = call.name().equals("all");
-      String listed =
-          operator.equals("=") && !all ? "in" : operator.equals("<>") && all ? "not in" : "";
-      Expr items = call.arguments().size() == 1 ? call.arguments().get(0) : right;
-      // Only a list whose items can be counted is an IN list; '{1,2}' is one string.
-      if (items instanceof Expr.Row row) {
-        return new Expr.Test(listed, left, row.parts());
-      }
-      boolean counted =
-          items instanceof Expr.Sub
-              || (items instanceof Expr.Const c
-                  && c.values().stream().noneMatch(v -> v.text().startsWith("{")));
-      return new Expr.Test(listed, left, List.of(counted ? items : right));
-    }
-    if (Logic.subject(left).isEmpty() && Logic.subject(right).isPresent()) {
-      return new Expr.Test(Logic.mirrored(operator), right, List.of(left));
-    }
-    return new Expr.Test(operator, left, List.of(right));
-  }
-
   /** The operands of a run of one operator, which the parser nests one level for each. */
-  private static List<Expression> chain(BinaryExpression top) {
+  static List<Expression> chain(BinaryExpression top) {
     List<Expression> operands = new ArrayList<>();
     Deque<Expression> pending = new ArrayDeque<>(List.of(top));
     while (!pending.isEmpty()) {
@@ -383,12 +276,12 @@ final class Expressions {
     return new Expr.Call("case", Functions.Kind.OTHER, all(results, scope), tests, false);
   }
 
-  private Expr subquery(Select select, Scope scope, Form form) {
+  private Expr subquery(Select select, Scope scope) {
     int mark = walk.uses.size();
     int calls = walk.volatileCalls;
     Relation relation = queries.select(select, scope);
     return new Expr.Sub(
-        relation, walk.usedSince(mark, scope.depth()), walk.volatileCalls > calls, form);
+        relation, walk.usedSince(mark, scope.depth()), walk.volatileCalls > calls, Form.VALUE);
   }
 
   private static Expr packed(Expr.Sub sub) {

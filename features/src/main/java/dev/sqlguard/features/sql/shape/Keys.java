@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Tells from the schema, or failing that from names, which columns identify rows. */
 final class Keys {
@@ -46,7 +47,8 @@ final class Keys {
     if (words.size() == 1) {
       return WORDS.get("own").contains(words.get(0));
     }
-    return names(column, table) || (keys.isEmpty() && leads(table, column));
+    return (names(column, table) && !pairs(table, column))
+        || (keys.isEmpty() && leads(table, column));
   }
 
   /** Whether equality on it picks out a few people, or one person's records. */
@@ -54,9 +56,16 @@ final class Keys {
     if (own(table, column) || handle(column)) {
       return true;
     }
-    return idLike(column)
-        && catalog.describesPeople(stem(column))
-        && !catalog.describesPeople(table);
+    String stem = stem(column);
+    if (!idLike(column) || WORDS.get("shared").contains(stem)) {
+      return false;
+    }
+    if (catalog.describesPeople(stem)) {
+      return !WORDS.get("many").contains(stem) || !catalog.describesPeople(table);
+    }
+    // A number or reference that points at no table is that of a document: rx_no, booking_ref.
+    return Set.of("no", "number", "ref", "reference").contains(Iterables.getLast(words(column)))
+        && catalog.tableNames().stream().noneMatch(other -> names(column, other));
   }
 
   /** Whether it is a name, an address or the like that belongs to one person. */
@@ -69,11 +78,7 @@ final class Keys {
       return false;
     }
     // city_name is shared by many people; last_name and owner_name are not.
-    return last == 0
-        || !Set.of("name", "nm").contains(words.get(last))
-        || Set.of("first", "last", "full", "given", "family", "display", "legal", "screen", "sur")
-            .contains(words.get(last - 1))
-        || Catalog.of("", "").describesPeople(words.get(last - 1));
+    return last == 0 || !WORDS.get("shared").contains(words.get(last - 1));
   }
 
   /** Whether {@code column} of {@code table} points at rows of {@code other}. */
@@ -81,6 +86,24 @@ final class Keys {
     return parent(table, column)
         .map(other::equalsIgnoreCase)
         .orElseGet(() -> idLike(column) && !own(table, column) && names(column, other));
+  }
+
+  /** Whether the schema lists this column first in its table. */
+  boolean first(Field.@Nullable Place place) {
+    return place != null
+        && catalog
+            .table(place.table())
+            .flatMap(table -> table.columns().stream().findFirst())
+            .filter(column -> column.name().equalsIgnoreCase(place.column()))
+            .isPresent();
+  }
+
+  boolean ofPeople(String table) {
+    return catalog.describesPeople(table);
+  }
+
+  boolean pointsAtPerson(String column) {
+    return idLike(column) && catalog.describesPeople(stem(column));
   }
 
   List<List<String>> declared(String table) {
@@ -95,11 +118,26 @@ final class Keys {
         .findFirst();
   }
 
+  /** In {@code user_roles(user_id, role_id)} neither column is a key, whatever its name. */
+  private boolean pairs(String table, String column) {
+    List<String> words = Words.singulars(table);
+    if (words.size() < 2 || words(column).size() > 2) {
+      return false;
+    }
+    String first = words.get(words.size() - 2);
+    return catalog.table(table).stream()
+        .flatMap(found -> found.columns().stream())
+        .map(Table.Column::name)
+        .takeWhile(name -> !name.equalsIgnoreCase(column))
+        .anyMatch(name -> idLike(name) && stem(name).equals(first));
+  }
+
   /** People list a table's key first, unless it has none of its own. */
   private boolean leads(String table, String column) {
     List<Table.Column> columns = catalog.table(table).map(Table::columns).orElse(List.of());
     return !columns.isEmpty()
         && columns.get(0).name().equalsIgnoreCase(column)
+        && !WORDS.get("shared").contains(stem(column))
         && columns.stream()
             .skip(1)
             .noneMatch(

@@ -6,20 +6,15 @@ import dev.sqlguard.features.lex.Tokens;
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.shape.Outline.Clause;
 import dev.sqlguard.features.sql.shape.Outline.Role;
-import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Makes an {@link Outline} in one pass, following clauses and parentheses. */
 final class Outliner {
-  private static final Set<String> RESERVED = upper("reserved.txt");
-  private static final Set<String> KEYWORDS = upper("keywords.txt");
   private static final Set<String> CONSTANTS = Set.of("NULL", "TRUE", "FALSE");
   private static final Set<String> CALLABLE = Set.of("LEFT", "RIGHT", "IF", "ISNULL", "TRUNCATE");
   private static final Set<String> QUERIES = Set.of("SELECT", "WITH", "VALUES", "TABLE");
@@ -79,7 +74,7 @@ final class Outliner {
   private Outliner(Tokens tokens) {
     this.tokens = tokens;
     outline = new Outline(tokens);
-    level.query = Set.of("FROM", "SHOW", "COPY").contains(tokens.key(0)) && !tokens.is(0, "COPY");
+    level.query = tokens.is(0, "FROM") || tokens.is(0, "SHOW");
   }
 
   static Outline of(Tokens tokens, List<Effect> effects, Catalog catalog) {
@@ -90,7 +85,7 @@ final class Outliner {
         outliner.outline.place(at, outliner.level.clause);
       }
     }
-    outliner.revise(effects, catalog);
+    Revision.apply(outliner.outline, outliner.outputNames, effects, catalog);
     return outliner.outline;
   }
 
@@ -149,11 +144,11 @@ final class Outliner {
   private int name(int at) {
     String key = tokens.key(at);
     boolean dotted = tokens.is(at - 1, ".") || tokens.is(at + 1, ".");
-    boolean reserved = RESERVED.contains(key) && !dotted;
+    boolean reserved = Keywords.reserved(key) && !dotted;
     boolean call = tokens.is(at + 1, "(");
     if (wantTable && BEFORE_TABLE.contains(key) && !dotted && at + 1 < tokens.size()) {
       outline.set(at, Role.KEYWORD);
-    } else if (wantTable && !reserved && !key.startsWith("STD")) {
+    } else if (wantTable && !reserved && !key.equals("STDIN") && !key.equals("STDOUT")) {
       wantTable = false;
       return table(at);
     } else if (level.clause == Clause.WITH && !reserved && declaresCte(at)) {
@@ -172,7 +167,7 @@ final class Outliner {
       outline.set(at, Role.FUNCTION);
     } else if (reserved
         || at == 0
-        || (!dotted && (KEYWORDS.contains(key) || tokens.is(at - 1, "::")))) {
+        || (!dotted && (Keywords.soft(key) || tokens.is(at - 1, "::")))) {
       outline.set(at, Role.KEYWORD);
       keyword(at, key);
     } else {
@@ -305,7 +300,7 @@ final class Outliner {
     int name = tokens.is(at, "AS") ? at + 1 : at;
     String key = tokens.key(name);
     if (!tokens.get(name).isName()
-        || RESERVED.contains(key)
+        || Keywords.reserved(key)
         || (name == at && AFTER_TABLE.contains(key))) {
       return at;
     }
@@ -349,7 +344,7 @@ final class Outliner {
         || tokens.is(at, "]")
         || tokens.is(at, "END")
         || tokens.is(at - 1, "::")
-        || (outline.role(at) == Role.KEYWORD && !RESERVED.contains(tokens.key(at)));
+        || (outline.role(at) == Role.KEYWORD && !Keywords.reserved(tokens.key(at)));
   }
 
   private int silence(int from, int to) {
@@ -357,75 +352,5 @@ final class Outliner {
       outline.set(at, Role.SILENT);
     }
     return to;
-  }
-
-  /** Applies what is known only at the end: aliases declared late, and the tables' columns. */
-  private void revise(List<Effect> effects, Catalog catalog) {
-    for (Effect effect : effects) {
-      boolean table =
-          effect.kind() != Effect.ObjectKind.OTHER
-              && Set.of(
-                      Effect.ObjectKind.TABLE,
-                      Effect.ObjectKind.TEMPORARY_TABLE,
-                      Effect.ObjectKind.VIEW)
-                  .contains(effect.kind());
-      effect
-          .target()
-          .filter(name -> table)
-          .map(name -> outline.indexAt(name.span().start()))
-          .filter(first -> outline.role(first) == Role.OBJECT)
-          .ifPresent(outline::markTable);
-    }
-    Set<String> tables = new HashSet<>();
-    Set<String> columns = new HashSet<>();
-    for (int at = 0; at < tokens.size(); at++) {
-      String text = tokens.get(at).text();
-      if (outline.role(at) != Role.TABLE) {
-        continue;
-      }
-      boolean target = tokens.is(at - 1, "UPDATE") || tokens.is(at - 1, "DELETE");
-      if (target
-          && outline.aliased(text).filter(real -> !real.equalsIgnoreCase(text)).isPresent()) {
-        outline.set(at, Role.ALIAS);
-      } else if (tables.add(text)) {
-        catalog
-            .table(text)
-            .ifPresent(t -> t.columns().forEach(c -> columns.add(Words.fold(c.name()))));
-      }
-    }
-    for (int at = 0; at < tokens.size(); at++) {
-      Role role = outline.role(at);
-      if (role == Role.COLUMN || (role == Role.KEYWORD && !RESERVED.contains(tokens.key(at)))) {
-        String name = Words.fold(tokens.get(at).text());
-        boolean listed = Set.of("(", ",").contains(tokens.key(at - 1)) && columns.contains(name);
-        boolean inQuery =
-            (outline.clause(at) != Clause.OTHER || tokens.is(at - 1, "COLUMN") || listed)
-                && outline.role(at + 1) != Role.VALUE;
-        boolean used =
-            inQuery
-                && !tokens.is(at - 1, "::")
-                && !tokens.is(at - 1, "AS")
-                && (Set.of("=", ",", "IN", "FROM", "IS", "LIKE", "<>").contains(tokens.key(at + 1))
-                    || columns.contains(name));
-        if (role == Role.KEYWORD
-            && (used
-                && (columns.contains(name) || !tokens.is(at - 1, "("))
-                && outline.role(at - 1) != Role.VALUE
-                && !tokens.is(at + 1, "KEY"))) {
-          outline.set(at, Role.COLUMN);
-        } else if (role == Role.COLUMN
-            && outputNames.contains(name)
-            && !columns.contains(name)
-            && outline.clause(at) == Clause.OTHER) {
-          outline.set(at, Role.ALIAS);
-        }
-      }
-    }
-  }
-
-  private static Set<String> upper(String file) {
-    return WordList.words(Outliner.class, file).stream()
-        .map(word -> word.toUpperCase(Locale.ROOT))
-        .collect(Collectors.toUnmodifiableSet());
   }
 }

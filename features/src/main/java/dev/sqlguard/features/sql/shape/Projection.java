@@ -1,5 +1,6 @@
 package dev.sqlguard.features.sql.shape;
 
+import com.google.common.collect.Iterables;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.sql.shape.Relation.Trait;
@@ -7,7 +8,6 @@ import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -16,14 +16,13 @@ import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.FunctionAllColumns;
-import net.sf.jsqlparser.statement.select.GroupByElement;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 import net.sf.jsqlparser.statement.select.SelectItem;
 
 /** Works out the relation of one SELECT block, or of a RETURNING list. */
 final class Projection {
   /** One column of the select list. */
-  private record Item(Expr expr, String alias, Span span) {}
+  record Item(Expr expr, String alias, Span span) {}
 
   private final Walk walk;
   private final Queries queries;
@@ -60,7 +59,7 @@ final class Projection {
 
     List<Expr> groups = new ArrayList<>();
     for (Expression node : Nodes.among(select.getGroupBy())) {
-      groups.add(grouped(expressions.of(node, named), items));
+      groups.add(Grouping.grouped(expressions.of(node, named), items));
     }
     List<Expr> filters =
         expressions.all(Nodes.among(select.getHaving(), select.getQualify()), named);
@@ -79,15 +78,16 @@ final class Projection {
 
     Cardinality cardinality = new Cardinality(from, walk);
     long input = cardinality.rows();
-    boolean aggregates = items.stream().anyMatch(item -> aggregates(item.expr(), from));
+    boolean aggregates = items.stream().anyMatch(item -> Grouping.aggregates(item.expr(), from));
     long rows =
         select.getGroupBy() != null
-            ? groups(select, groups, cardinality, from)
+            ? Grouping.groups(select, groups, cardinality, from)
             : aggregates ? 1 : input;
     if (Stream.concat(rest.stream(), groups.stream()).anyMatch(Projection::multiplies)) {
       rows = Bounds.NONE;
     }
-    List<Field> fields = fields(items, input, ref -> groupedByKey(ref, groups));
+    rows = Math.min(rows, numbered(select, filters, rest));
+    List<Field> fields = fields(items, input, ref -> Grouping.groupedByKey(ref, groups, walk.keys));
 
     Set<Trait> traits = new HashSet<>();
     if (cardinality.few(selected.stream().filter(ref -> ref.field().sensitive()).toList())) {
@@ -99,10 +99,16 @@ final class Projection {
     }
     boolean summarised =
         aggregates || select.getGroupBy() != null
-            ? items.stream().allMatch(item -> summarises(item.expr(), groups))
-            : passesOnAggregates(items, from);
+            ? items.stream().allMatch(item -> Grouping.summarises(item.expr(), groups))
+            : Grouping.passesOnAggregates(items, from);
     if (summarised && fields.stream().allMatch(field -> field.packs() <= 1)) {
-      traits.add(Trait.AGGREGATED);
+      fields = aggregates ? Grouping.anonymised(fields, groups, walk.keys) : fields;
+      if (rows <= 1
+          || fields.stream()
+              .flatMap(field -> field.carried().stream())
+              .noneMatch(origin -> origin.rating().sure())) {
+        traits.add(Trait.AGGREGATED);
+      }
     }
     boolean unfiltered =
         filters.isEmpty()
@@ -121,6 +127,21 @@ final class Projection {
                             part instanceof Expr.Sub
                                 || (part instanceof Expr.Ref ref && ref.field().packs() > 1)));
     return new Relation(fields, rows, simple ? Math.max(input, rows) : Bounds.NONE, traits);
+  }
+
+  /** The bound of {@code QUALIFY ROW_NUMBER() OVER (ORDER BY x) <= n}. */
+  private long numbered(PlainSelect select, List<Expr> filters, List<Expr> items) {
+    if (select.getQualify() != null
+        && Iterables.getLast(filters) instanceof Expr.Test test
+        && Set.of("<", "<=", "=").contains(test.operator())
+        && test.left() instanceof Expr.Call call
+        && call.name().equals("row_number")
+        && test.right().get(0) instanceof Expr.Const most
+        && items.stream().noneMatch(Projection::multiplies)
+        && walk.outline.tokens.list().stream().noneMatch(token -> token.is("PARTITION"))) {
+      return Bounds.limit(most.values());
+    }
+    return Bounds.NONE;
   }
 
   List<Field> returning(List<SelectItem<?>> list, Scope scope) {
@@ -212,95 +233,5 @@ final class Projection {
       return true;
     }
     return false;
-  }
-
-  /** Replaces a position or an alias in GROUP BY with the expression that it stands for. */
-  private static Expr grouped(Expr key, List<Item> items) {
-    if (key instanceof Expr.Const position) {
-      long index = Bounds.limit(position.values());
-      return index >= 1
-              && index <= items.size()
-              && items.stream()
-                  .limit(index)
-                  .noneMatch(i -> i.expr() instanceof Expr.Ref r && r.field().open())
-          ? items.get((int) index - 1).expr()
-          : key;
-    }
-    if (key instanceof Expr.Call call
-        && call.name().isEmpty()
-        && call.arguments().size() == 1
-        && call.arguments().get(0) instanceof Expr.Ref ref
-        && ref.field().aliased()) {
-      return items.stream()
-          .filter(item -> item.alias().equalsIgnoreCase(ref.field().name()))
-          .findFirst()
-          .map(Item::expr)
-          .orElse(key);
-    }
-    return key;
-  }
-
-  private static long groups(
-      PlainSelect select, List<Expr> keys, Cardinality cardinality, From from) {
-    GroupByElement clause = select.getGroupBy();
-    boolean sets =
-        clause.isMysqlWithRollup()
-            || !Nodes.list(clause.getGroupingSets()).isEmpty()
-            || keys.isEmpty()
-            || keys.stream()
-                .anyMatch(
-                    key ->
-                        key instanceof Expr.Call call
-                            && Set.of("rollup", "cube").contains(call.name()));
-    if (sets) {
-      return Bounds.NONE;
-    }
-    long most = 0;
-    for (Expr key : keys) {
-      Source source = key instanceof Expr.Ref ref && from.owns(ref) ? ref.source() : null;
-      most = Math.max(most, source == null ? cardinality.rows() : cardinality.rows(source));
-    }
-    return most;
-  }
-
-  /** An aggregate of nothing but outer columns belongs to the outer query. */
-  private static boolean aggregates(Expr expr, From from) {
-    return expr.has(
-        part ->
-            part instanceof Expr.Call call
-                && call.aggregates()
-                && (call.has(p -> p instanceof Expr.Ref ref && from.owns(ref))
-                    || !call.has(p -> p instanceof Expr.Ref || p instanceof Expr.Sub)));
-  }
-
-  private static boolean summarises(Expr expr, List<Expr> groups) {
-    if (expr instanceof Expr.Call call && call.aggregates()) {
-      return true;
-    } else if (expr instanceof Expr.Ref ref) {
-      return groups.stream()
-          .anyMatch(key -> key.has(part -> part instanceof Expr.Ref other && other.same(ref)));
-    } else if (expr instanceof Expr.Sub sub) {
-      return sub.relation().is(Trait.AGGREGATED);
-    }
-    return expr.parts().stream().allMatch(part -> summarises(part, groups));
-  }
-
-  private static boolean passesOnAggregates(List<Item> items, From from) {
-    return from.sources.isEmpty()
-        ? items.stream().anyMatch(i -> i.expr().has(Expr.Sub.class::isInstance))
-            && items.stream().allMatch(i -> summarises(i.expr(), List.of()))
-        : from.sources.stream().allMatch(source -> source.relation.is(Trait.AGGREGATED));
-  }
-
-  private boolean groupedByKey(Expr.Ref ref, List<Expr> groups) {
-    return ref.field().sensitive()
-        && groups.stream()
-            .anyMatch(
-                key ->
-                    key instanceof Expr.Ref other
-                        && Objects.equals(other.source(), ref.source())
-                        && other.field().place() != null
-                        && walk.keys.own(
-                            other.field().place().table(), other.field().place().column()));
   }
 }

@@ -208,7 +208,7 @@ final class Queries {
     }
     List<Field> fields =
         columns.stream().map(cells -> Lineage.field("", new Expr.Row(cells), span)).toList();
-    // The parser reads VALUES ((1), (2)) and VALUES (1), (2) alike in some places.
+
     boolean multiplies =
         columns.stream().anyMatch(cells -> Projection.multiplies(new Expr.Row(cells)));
     return new Relation(fields, multiplies ? Bounds.NONE : rows.size(), Bounds.NONE, Set.of());

@@ -112,7 +112,7 @@ final class References {
     for (Field field : source.relation.fields()) {
       if (except.isEmpty() || !except.contains(Words.fold(field.name()))) {
         Expr.Ref ref = new Expr.Ref(source, field.at(span));
-        // A star over an inner star adds no column that the inner one did not.
+
         walk.use(field, span);
         walk.uses.add(new Walk.Use(ref, level.depth()));
         refs.add(ref);

@@ -1,6 +1,5 @@
 package dev.sqlguard.features.sql.shape;
 
-import com.google.common.collect.Iterables;
 import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.lex.Token;
@@ -9,34 +8,30 @@ import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
-import dev.sqlguard.features.sql.RowChange;
-import dev.sqlguard.features.sql.RowChange.Breadth;
-import dev.sqlguard.features.sql.parse.Parsed;
 import dev.sqlguard.features.sql.shape.Outline.Clause;
 import dev.sqlguard.features.sql.shape.Outline.Role;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Reads a statement's data from its outline alone, erring towards more columns and more rows. */
 final class Sketch {
   private static final int MOST_CANDIDATES = 32;
-  private static final Set<String> AFTER_CONDITION =
-      Set.of("ORDER", "LIMIT", "RETURNING", "OPTION", "OUTPUT", "WHEN");
 
   private final Walk walk;
   private final Outline outline;
   private final Tokens tokens;
   private final List<Effect> effects;
   private final Map<String, Name> tables = new LinkedHashMap<>();
+  private final Map<String, Source> sources = new HashMap<>();
   private final Set<String> expanded = new HashSet<>();
   private final List<Field> selected = new ArrayList<>();
   private final boolean disjunctive;
@@ -53,28 +48,6 @@ final class Sketch {
         tokens.list().stream()
             .anyMatch(
                 t -> t.is("OR") || t.is("XOR") || t.is("||") || t.is("UNION") || t.is("CASE"));
-  }
-
-  /** Widens a condition's span to all of its clause. */
-  static Span conditionSpan(Outline outline, Span inside) {
-    Tokens tokens = outline.tokens;
-    int at = outline.indexAt(inside.start());
-    while (at > 0 && !tokens.is(at, "WHERE") && !tokens.is(at, "ON")) {
-      at = tokens.is(at, ")") ? tokens.partner(at) - 1 : at - 1;
-    }
-    int keyword = at > 0 ? at : tokens.find(0, "WHERE");
-    return keyword < 0 ? inside : tokens.span(keyword + 1, conditionEnd(tokens, keyword + 1));
-  }
-
-  private static int conditionEnd(Tokens tokens, int from) {
-    int end = from;
-    while (end < tokens.size()
-        && !tokens.is(end, ")")
-        && !(AFTER_CONDITION.contains(tokens.key(end))
-            && (!tokens.is(end, "WHEN") || tokens.is(from - 1, "ON")))) {
-      end = tokens.next(end);
-    }
-    return end;
   }
 
   /** Fills the walk, and returns what may come out. */
@@ -104,16 +77,19 @@ final class Sketch {
             at > summedUntil
                 && (outline.clause(at) == Clause.SELECT
                     || (outline.clause(at) == Clause.OTHER && !ordering(at))));
-      } else if (tokens.is(at, "*")
-          && at > summedUntil
-          && Set.of("SELECT", "DISTINCT", "ALL", ",", ".", "(", "RETURNING")
-                  .contains(tokens.key(at - 1))
-              | (tokens.is(at, "*") && tokens.is(at + 1, "FROM"))) {
+      } else if (at > summedUntil && isStar(at)) {
         expand(tokens.is(at - 1, ".") ? candidates(at) : tables.values(), tokens.get(at).span());
       }
     }
-    effects.forEach(this::change);
+    effects.forEach(new SketchedChanges(walk)::change);
     return output();
+  }
+
+  private boolean isStar(int at) {
+    return tokens.is(at, "*")
+        && (Set.of("SELECT", "DISTINCT", "ALL", ",", ".", "(", "RETURNING")
+                .contains(tokens.key(at - 1))
+            || Set.of("FROM", ",", "INTO").contains(tokens.key(at + 1)));
   }
 
   private boolean ordering(int at) {
@@ -122,11 +98,19 @@ final class Sketch {
   }
 
   private void beneath(Name name) {
+    Relation relation;
     try {
-      Stored.relation(name, walk);
+      relation = Stored.relation(name, walk);
     } catch (Walk.Unsupported e) {
-      walk.tables.add(name); // views too deep to follow
+      // Its views are too large to follow.
+      relation =
+          new Relation(Stored.fields(name, -1, walk.catalog), Bounds.NONE, Bounds.NONE, Set.of());
     }
+    sources.put(Words.fold(name.name()), new Source("", relation, name, false));
+  }
+
+  private Source source(Name table) {
+    return Objects.requireNonNull(sources.get(Words.fold(table.name())));
   }
 
   private Relation output() {
@@ -167,7 +151,12 @@ final class Sketch {
             .map(
                 f ->
                     new Field(
-                        f.name(), f.carried(), null, nested ? Bounds.NONE : 1, false, f.span()))
+                        f.name(),
+                        f.carried(),
+                        null,
+                        nested ? Bounds.NONE : f.packs(),
+                        false,
+                        f.span()))
             .toList();
     Relation relation = new Relation(fields, Bounds.NONE, Bounds.NONE, traits);
     int limit = trailingLimit();
@@ -199,8 +188,7 @@ final class Sketch {
     Token token = tokens.get(at);
     String name = token.text();
     List<Name> candidates = candidates(at).stream().limit(MOST_CANDIDATES).toList();
-    List<Name> listed =
-        candidates.stream().filter(t -> walk.catalog.column(t.name(), name).isPresent()).toList();
+    List<Name> listed = candidates.stream().filter(t -> source(t).field(name).isPresent()).toList();
     Name row = tables.get(Words.fold(outline.aliased(name).orElse(name)));
     if (listed.isEmpty() && comesOut && (row != null || outline.aliased(name).isPresent())) {
       expand(row == null ? tables.values() : List.of(row), token.span());
@@ -208,7 +196,12 @@ final class Sketch {
     }
     Set<Origin> origins = new LinkedHashSet<>();
     for (Name table : listed.isEmpty() && candidates.size() == 1 ? candidates : listed) {
-      origins.add(new Origin(table.name(), name, walk.catalog.rating(table.name(), name)));
+      Source source = source(table);
+      origins.addAll(
+          source
+              .field(name)
+              .orElseGet(() -> source.assume(name, token.span(), walk.catalog))
+              .carried());
     }
     if (origins.isEmpty()) {
       Rating rating = walk.catalog.rating("", name);
@@ -231,7 +224,7 @@ final class Sketch {
     }
     for (Name name : names) {
       if (expanded.add(Words.fold(name.name()))) {
-        for (Field field : Stored.fields(name, -1, walk.catalog)) {
+        for (Field field : source(name).relation.fields()) {
           selected.add(field.at(span));
           field.carried().forEach(origin -> walk.columns.putIfAbsent(origin, span));
         }
@@ -266,7 +259,10 @@ final class Sketch {
         clause == Clause.WHERE
             && !disjunctive
             && (tokens.is(start, "WHERE") || tokens.is(start, "AND"))
-            && outline.role(end) != Role.SYMBOL | end >= tokens.size() | tokens.is(end, ")");
+            && (outline.role(end) != Role.SYMBOL
+                || end >= tokens.size()
+                || tokens.is(end, ")")
+                || tokens.is(end, "|>"));
     for (int i = first;
         i < end && !tokens.is(i, "SELECT") && (i == first || !tokens.is(i, "("));
         i++) {
@@ -285,75 +281,6 @@ final class Sketch {
                 && end - first <= 2 * Bounds.FEW + 1
                 && walk.keys.picksFew(table, column);
       }
-    }
-  }
-
-  private void change(Effect effect) {
-    Operation operation = effect.operation();
-    if (effect.target().isEmpty()
-        || !Set.of(Operation.INSERT, Operation.UPDATE, Operation.DELETE).contains(operation)) {
-      return;
-    }
-    Name table = effect.target().get();
-    int start = outline.indexAt(effect.span().start());
-    int where = tokens.find(start, "WHERE");
-    int end = where < 0 ? tokens.groupEnd(start) : conditionEnd(tokens, where + 1);
-    List<String> columns = new ArrayList<>();
-    for (int at = start; at < end; at++) {
-      boolean assigned =
-          operation == Operation.UPDATE
-              ? outline.clause(at) == Clause.SET && tokens.is(at + 1, "=")
-              : operation == Operation.INSERT && outline.clause(at) == Clause.OTHER;
-      if (assigned && outline.role(at) == Role.COLUMN) {
-        columns.add(tokens.get(at).text());
-      }
-    }
-    Breadth breadth;
-    if (operation == Operation.INSERT
-        || !tokens.is(start, operation.name())
-        || tokens.is(0, "MERGE")
-        || tokens.is(0, "INSERT")) {
-      breadth =
-          tokens.find(0, "VALUES") > 0 && !tokens.is(0, "MERGE")
-              ? Breadth.BY_KEY
-              : Breadth.BY_CONDITION;
-    } else if (where < 0) {
-      breadth = tokens.find(start, "JOIN") > 0 ? Breadth.BY_CONDITION : Breadth.NO_FILTER;
-    } else {
-      breadth = breadth(table, where, end);
-    }
-    walk.changes.add(
-        new RowChange(
-            operation,
-            table,
-            List.copyOf(columns),
-            breadth,
-            OptionalLong.empty(),
-            Reach.alsoChanges(table.name(), operation, columns, List.of(), walk.catalog),
-            where < 0 ? tokens.span() : tokens.span(where + 1, end)));
-  }
-
-  /** The condition often parses when the rest does not, so it is tried in a plain DELETE. */
-  private Breadth breadth(Name table, int where, int end) {
-    Span span = table.span();
-    List<Token> plain = new ArrayList<>();
-    Stream.of("DELETE", "FROM")
-        .forEach(
-            word ->
-                plain.add(
-                    new Token(Token.Kind.WORD, word, word, new Span(span.start(), span.start()))));
-    plain.add(new Token(Token.Kind.QUOTED_NAME, table.name(), "", span));
-    plain.addAll(tokens.list().subList(where, end));
-    Parsed parsed =
-        new Parsed(
-            walk.parsed.source(), new Tokens(plain), walk.parsed.dialect(), walk.parsed.deadline());
-    Walk inner = new Walk(parsed, walk.dialect, List.of(), walk.catalog, walk.binds);
-    try {
-      new Writes(inner, new Queries(inner)).nested(parsed.tree().orElse(null), Scope.ROOT);
-      Breadth breadth = Iterables.getLast(inner.changes).breadth();
-      return tables.size() > 1 && breadth == Breadth.BY_KEY ? Breadth.BY_CONDITION : breadth;
-    } catch (Walk.Unsupported e) {
-      return Breadth.BY_CONDITION;
     }
   }
 }

@@ -252,7 +252,7 @@ final class Truth {
         ? !Set.of(
                 "code", "ref", "reference", "number", "no", "serial", "slug", "sku", "isbn", "vin")
             .contains(Words.fold(place.column()))
-        : Keys.idLike(place.column()) || declared.size() == 1 && !Keys.handle(place.column());
+        : Keys.idLike(place.column()) || (declared.size() == 1 && !Keys.handle(place.column()));
   }
 
   private static boolean atMost(Value value, double most) {
