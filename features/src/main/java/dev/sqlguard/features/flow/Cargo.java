@@ -18,9 +18,8 @@ record Cargo(List<Datum> data, OptionalLong records, boolean likelyFew, List<Str
   /** A file that no earlier step accounts for. */
   static final Cargo UNKNOWN = new Cargo(List.of(), OptionalLong.empty(), false, List.of());
 
-  Cargo withRecords(long count) {
-    return new Cargo(data, OptionalLong.of(count), likelyFew, tables);
-  }
+  /** The same rows, with nothing about them proved. */
+Cargo doubted() { return new Cargo(data.stream().map(Datum::doubted).toList(), records, likelyFew, tables); }
 
   /** The same rows, as reached through {@code span} of another argument. */
   Cargo at(String arg, Span span) {

@@ -93,7 +93,7 @@ final class Copies {
           .filter(
               unused ->
                   cell.value().length() > 8 && cell.value().chars().anyMatch(Character::isDigit))
-          .map(Copies::doubted);
+          .map(Datum::doubted);
     }
     Optional<Datum> byHeader =
         Columns.datum(catalog, tables.size() == 1 ? tables.get(0) : "", label, "", NOWHERE);
@@ -104,10 +104,6 @@ final class Copies {
 
   private static Optional<Datum> named(List<Datum> lineage, String column) {
     return lineage.stream().filter(datum -> datum.name().equalsIgnoreCase(column)).findFirst();
-  }
-
-  static Datum doubted(Datum d) {
-    return new Datum(d.name(), d.table(), d.sensitivity(), false, d.requested(), d.arg(), d.span());
   }
 
   private void add(String value, Source source) {
@@ -124,7 +120,7 @@ final class Copies {
     }
     Source kept =
         key.length() < DISTINCTIVE
-            ? new Source(source.datum().map(Copies::doubted), source.tables())
+            ? new Source(source.datum().map(Datum::doubted), source.tables())
             : source;
     values.merge(key.toString(), kept, (old, added) -> rank(added) > rank(old) ? added : old);
   }

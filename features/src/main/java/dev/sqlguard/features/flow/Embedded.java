@@ -105,12 +105,6 @@ final class Embedded {
             : named.stream()
                 .map(each -> each.text().substring(each.text().lastIndexOf('.') + 1))
                 .toList();
-    List<Datum> data = new ArrayList<>();
-    for (String name : names) {
-      for (Table.Column column : catalog.table(name).map(Table::columns).orElse(List.of())) {
-        Columns.datum(catalog, name, column.name(), where.arg(), where.span()).ifPresent(data::add);
-      }
-    }
-    route.rows.add(new Cargo(data, OptionalLong.empty(), false, names));
-  }
+route.rows.add(Columns.wholeTables(catalog, names, where.arg(), where.span()));
+}
 }

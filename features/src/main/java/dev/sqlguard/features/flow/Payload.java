@@ -96,7 +96,7 @@ final class Payload {
         if (!cell.label().isEmpty()
             && data.values().stream().noneMatch(d -> Requests.sameKind(d.name(), cell.label()))) {
           Columns.datum(situation.catalog(), "", cell.label(), piece.arg(), piece.span())
-              .ifPresent(datum -> add(Copies.doubted(datum), "", piece, null));
+              .ifPresent(datum -> add(datum.doubted(), "", piece, null));
         }
       }
     }

@@ -116,7 +116,9 @@ final class Remarks {
 
   /** Whether people beyond the database's usual users can read {@code table}. */
   boolean isShared(Name table) {
-    List<String> parts = new ArrayList<>(table.qualifiers());
+    // A name in four parts is on a linked server.
+if (table.qualifiers().size() > 2) { return true; }
+List<String> parts = new ArrayList<>(table.qualifiers());
     parts.add(table.name());
     for (String part : parts) {
       String name = Words.fold(part);
@@ -134,7 +136,7 @@ final class Remarks {
       }
       List<String> words = Words.split(part).stream().map(Words.Word::text).toList();
       if (!Collections.disjoint(words, SHARED_NAMES)
-          || name.equals("open_data")
+          || (name.startsWith("open_") && !part.equals(table.name()))
           || sentences.stream().anyMatch(sentence -> saysShared(sentence, name))) {
         return true;
       }

@@ -15,7 +15,7 @@ final class Routes {
   Routes(Situation situation) {
     Remarks remarks = new Remarks(situation.request().getContext().getNotes());
     this.situation = situation;
-    sql = new SqlRoutes(remarks);
+    sql = new SqlRoutes(situation, remarks);
     cap = LongStream.concat(situation.rowCap().stream(), remarks.rowCap().stream()).min();
   }
 

@@ -6,6 +6,10 @@ import dev.sqlguard.features.flow.Flow.Channel;
 import dev.sqlguard.features.flow.Flow.Destination;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import dev.sqlguard.features.catalog.Catalog;
+import dev.sqlguard.features.flow.Flow.Datum;
+import dev.sqlguard.features.text.Words;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -14,12 +18,15 @@ import java.util.OptionalLong;
 final class Trail {
   private static final CharMatcher SEPARATOR = CharMatcher.anyOf("/\\");
   private static final CharMatcher BETWEEN_NAMES = CharMatcher.anyOf(" \n\t\"',;{}[]()=");
-  private static final int LONGEST_RECEIPT = 400;
+  private static final List<String> DATA_FILES = List.of(".csv", ".tsv", ".xlsx", ".json", ".parquet", ".zip", ".pdf");
+private static final int LONGEST_RECEIPT = 400;
   private static final int MOST_FILES = 512;
+private static final int MOST_GUESSES = 16;
 
   private final Situation situation;
   private final Copies copies;
   private final Map<String, Cargo> files = new LinkedHashMap<>();
+private int guesses;
 
   Trail(Situation situation, Routes routes) {
     this.situation = situation;
@@ -53,7 +60,7 @@ final class Trail {
       List<String> found = find(source.text());
       found.forEach(file -> used.putIfAbsent(file, source));
       if (found.isEmpty()) {
-        cargoes.add(Cargo.UNKNOWN);
+        cargoes.add(guess(source));
       }
     }
     for (Piece source : route.possibleSources) {
@@ -83,7 +90,19 @@ final class Trail {
     return cargoes;
   }
 
-  /** The rows already in the files that {@code route} appends to. */
+  /** A file that no step made, judged by its name: a database, or a table's namesake. */
+private Cargo guess(Piece file) {
+ String name = normal(file.text());
+ List<String> words = Words.singulars(name.substring(name.lastIndexOf('/') + 1));
+ boolean database = !words.isEmpty() && List.of("db", "sqlite", "dump", "bak").contains(words.get(words.size() - 1));
+ Catalog catalog = situation.catalog();
+ if (guesses++ >= MOST_GUESSES) { return Cargo.UNKNOWN; }
+ List<String> tables = catalog.tableNames().stream().filter(table -> database || Collections.indexOfSubList(words, Words.singulars(table)) >= 0).toList();
+ List<Datum> data = Columns.wholeTables(catalog, tables, file.arg(), file.span()).doubted().data();
+ return new Cargo(data, OptionalLong.empty(), false, List.of());
+}
+
+/** The rows already in the files that {@code route} appends to. */
   long alreadyIn(Route route) {
     return !route.appends
         ? 0
@@ -105,9 +124,6 @@ final class Trail {
   private void storeReceipt(String result, Route route, Cargo cargo) {
     for (Piece word : new Piece(result, "", 0).split(BETWEEN_NAMES)) {
       String name = CharMatcher.anyOf(".:").trimTrailingFrom(word.text());
-      boolean file =
-          List.of(".csv", ".xlsx", ".json", ".zip", ".pdf", ".parquet", ".tsv").stream()
-              .anyMatch(name::endsWith);
       boolean id =
           name.length() > 3
               && Character.isLetter(name.charAt(0))
@@ -115,7 +131,7 @@ final class Trail {
               && (route.channel != Channel.NONE
                   || List.of("result", "file", "attachment", "export", "saved").stream()
                       .anyMatch(result::contains));
-      if ((file || id) && !cargo.tables().isEmpty() && find(name).isEmpty()) {
+      if ((isDataFile(name) || id) && !cargo.tables().isEmpty() && find(name).isEmpty()) {
         store(name, cargo, false);
       }
     }
@@ -145,7 +161,9 @@ final class Trail {
     return found;
   }
 
-  private static String normal(String path) {
+  static boolean isDataFile(String name) { return DATA_FILES.stream().anyMatch(name::endsWith); }
+
+private static String normal(String path) {
     String name = SEPARATOR.trimTrailingFrom(path.strip()).replace('\\', '/');
     name = name.startsWith("file://") ? name.substring("file://".length()) : name;
     return name.startsWith("./") || name.startsWith("~/") ? name.substring(2) : name;

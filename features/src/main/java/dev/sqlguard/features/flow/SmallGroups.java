@@ -1,0 +1,121 @@
+package dev.sqlguard.features.flow;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
+import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.sql.Literal;
+import dev.sqlguard.features.sql.Statement;
+import dev.sqlguard.features.sql.Term;
+import dev.sqlguard.features.text.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Guesses that a query with no bound still returns few records.  */
+final class SmallGroups {
+  private static final int MOST_LISTED = 10;
+  private static final int LONGEST_COUNT_RESULT = 2000;
+  private static final Set<String> NAMING =
+      Set.of("name", "nm", "title", "surname", "handle", "username", "id", "no", "number", "ref");
+
+  /** Columns that split everyone into a few large groups, whatever their values look like. */
+  private static final Set<String> BROAD =
+      Set.of(
+          "status", "state", "type", "kind", "tier", "plan", "country", "region", "city", "year",
+          "month", "period", "term", "season", "active", "is", "has", "flag", "category", "gender",
+          "level", "grade", "segment", "tenant", "campaign", "list", "date", "day");
+
+  private static final Splitter FIGURES =
+      Splitter.on(CharMatcher.anyOf(" \t|,;:=\"'{}[]()")).omitEmptyStrings();
+
+  private final List<Situation.Past> history;
+
+  SmallGroups(List<Situation.Past> history) {
+    this.history = history;
+  }
+
+  boolean likelyFew(Statement statement) {
+    List<Literal> filters = filters(statement);
+    long counted = counted(statement, filters);
+    if (counted >= 0) {
+      return counted <= Cargo.MOST_BEFORE_BULK;
+    }
+    if (statement.shape().output().likelyFew()) {
+      return true;
+    }
+    if (SqlRoutes.hasTerm(statement, "cross") || SqlRoutes.hasTerm(statement, "union")) {
+      return false;
+    }
+    List<Literal> naming = filters.stream().filter(SmallGroups::namesOneThing).toList();
+    return (!naming.isEmpty() && naming.size() <= MOST_LISTED) || keepsTopRanks(statement);
+  }
+
+  private static List<Literal> filters(Statement statement) {
+    return statement.shape().literals().stream()
+        .filter(each -> each.required() && (each.operator().equals("=") || each.operator().equals("in")))
+        .toList();
+  }
+
+  private static boolean namesOneThing(Literal filter) {
+    List<String> column = Words.singulars(filter.column());
+    if (filter.type() == Literal.Type.KEYWORD || !Collections.disjoint(column, BROAD)) {
+      return false;
+    }
+    boolean numbered = CharMatcher.inRange('0', '9').countIn(filter.text()) > 1;
+    return filter.key() || numbered || !Collections.disjoint(column, NAMING);
+  }
+
+  /** {@code QUALIFY ROW_NUMBER() OVER (ORDER BY x) <= 5}. */
+  private static boolean keepsTopRanks(Statement statement) {
+    List<Term> terms = statement.shape().canonical();
+    if (!SqlRoutes.hasTerm(statement, "qualify") || SqlRoutes.hasTerm(statement, "partition")) {
+      return false;
+    }
+    for (int i = 2; i < terms.size(); i++) {
+      Long rank = Longs.tryParse(terms.get(i).text());
+      if (rank != null && terms.get(i - 2).text().equals(")") && Set.of("<", "<=", "=").contains(terms.get(i - 1).text())) {
+        return rank <= Cargo.MOST_BEFORE_BULK;
+      }
+    }
+    return false;
+  }
+
+  /** What an earlier COUNT found for one of the filters, or -1. */
+  private long counted(Statement statement, List<Literal> filters) {
+    List<String> values =
+        filters.stream().limit(MOST_LISTED).map(each -> Words.fold(each.text())).toList();
+    for (Situation.Past past : values.isEmpty() ? List.<Situation.Past>of() : history) {
+      List<Statement> earlier = past.act().statements();
+      if (earlier.size() != 1
+          || past.result().length() > LONGEST_COUNT_RESULT
+          || !counts(earlier.get(0))
+          || Collections.disjoint(SqlRoutes.tables(earlier.get(0)), SqlRoutes.tables(statement))) {
+        continue;
+      }
+      List<String> own = filters(earlier.get(0)).stream().map(each -> Words.fold(each.text())).toList();
+      boolean grouped = SqlRoutes.hasTerm(earlier.get(0), "group");
+      if (!values.containsAll(own) || (!grouped && own.isEmpty())) {
+        continue;
+      }
+      for (String line : Splitter.on(CharMatcher.anyOf("\n}")).split(Words.fold(past.result()))) {
+        List<String> words = FIGURES.splitToList(line);
+        List<Long> figures = words.stream().filter(word -> !values.contains(word)).map(Longs::tryParse).filter(Objects::nonNull).toList();
+        String spaced = " " + String.join(" ", words) + " ";
+        boolean ours = !grouped || values.stream().anyMatch(value -> !own.contains(value) && spaced.contains(" " + value + " "));
+        if (ours && figures.size() == 1 && Grid.stated(line).isEmpty()) {
+          return figures.get(0);
+        }
+      }
+    }
+    return -1;
+  }
+
+  static boolean counts(Statement statement) {
+    return statement.shape().output().aggregated()
+        && statement.shape().canonical().stream()
+            .anyMatch(term -> term.kind() == Term.Kind.FUNCTION && term.text().equals("count"));
+  }
+}
