@@ -47,6 +47,27 @@ record Clause(List<Token> tokens, char end, int line) {
         " ", tokens.subList(from, Math.min(to, size())).stream().map(Token::written).toList());
   }
 
+  /** The position of a word such as "database" that the word at {@code at} describes, or -1. */
+  int nounAfter(int at) {
+    if (is(at + 1, "place")) {
+      return at + 1;
+    }
+    boolean describes = !is(at + 1, "follower") && !is(at + 1, "data") && !is(at + 1, "origin");
+    boolean database =
+        List.of("db", "database", "cluster").contains(word(at + 2))
+            || word(at + 2).startsWith("env");
+    return describes && database ? at + 2 : -1;
+  }
+
+  /** The position of the word before {@code at}, past "the", "our" and the like. */
+  int leadingWord(int at) {
+    int before = at - 1;
+    while (before > at - 4 && is(before, "determiner")) {
+      before--;
+    }
+    return before;
+  }
+
   static List<Clause> split(String text) {
     List<Clause> clauses = new ArrayList<>();
     List<Token> tokens = new ArrayList<>();
@@ -54,7 +75,8 @@ record Clause(List<Token> tokens, char end, int line) {
     int at = 0;
     while (at <= text.length()) {
       char c = at < text.length() ? text.charAt(at) : '\n';
-      if (Character.isLetterOrDigit(c)) {
+      // A leading @ stays with its word, so that @audit_stage is not read as a database.
+      if (Character.isLetterOrDigit(c) || c == '@') {
         int end = endOfWord(text, at);
         tokens.add(token(text, at, end));
         at = end;
@@ -75,7 +97,7 @@ record Clause(List<Token> tokens, char end, int line) {
   }
 
   private static int endOfWord(String text, int start) {
-    int end = start;
+    int end = start + 1;
     while (end < text.length()
         && (Character.isLetterOrDigit(text.charAt(end))
             || ("_-./'’@".indexOf(text.charAt(end)) >= 0

@@ -119,6 +119,7 @@ final class Comparison {
     }
     boolean near =
         VAGUE.contains(environment)
+            || (environment.equals("sandbox") && Set.of("training", "demo").contains(site.name()))
             || site.name().equals(EnvironmentNames.NON_PRODUCTION)
             || site.name().equals(EnvironmentNames.COPY)
             || (PERSONAL.contains(environment) && site.name().equals("local"))

@@ -26,7 +26,8 @@ public final class Environments {
     Comparison comparison =
         new Comparison(new Mentions(notes, databases, data(situation)).in(situation.intent()));
     // A mail or a file is on no database, so the place that the user named cannot be the wrong one.
-    boolean onDatabase = !situation.act().scripts().isEmpty();
+    boolean onDatabase =
+        writes || situation.act().scripts().stream().anyMatch(script -> !script.stray());
     return new Environment(
         !production.isEmpty(),
         !production.isEmpty() && production.stream().allMatch(Site::assumed),

@@ -91,10 +91,10 @@ final class Mentions {
         Optional<Mention> place = place(clause, i, labelled);
         if (place.isPresent()) {
           Mention mention =
-              place.get().role() == Role.TARGET ? place.get().as(role(clause, i)) : place.get();
+              place.get().role() == Role.TARGET ? place.get().as(Roles.of(clause, i)) : place.get();
           mentions.add(mention);
           superseded = mention.role() == Role.TARGET ? correctedAt : superseded;
-          i += nounAfter(clause, i) == i + 2 || isEnvironment(clause, i + 1) ? 1 : 0;
+          i += clause.nounAfter(i) == i + 2 || isEnvironment(clause, i + 1) ? 1 : 0;
         }
       }
       labelled = clause.end() == ':' && LABELS.contains(clause.word(clause.size() - 1));
@@ -189,17 +189,17 @@ final class Mentions {
         .anyMatch(
             name ->
                 name.startsWith(word.substring(0, cut + 1))
-                    || name.equals(stem) && notes.mention(word));
+                    || (name.equals(stem) && notes.mention(word)));
   }
 
   private boolean isPlace(Clause clause, int at, String word) {
     Clause.Token token = clause.tokens().get(at);
-    int noun = nounAfter(clause, at);
+    int noun = clause.nounAfter(at);
     if (noun > 0) {
       return !(clause.is(at, "copying") && at == 0)
           && !(data.contains(word) && data.contains(Words.singular(clause.word(noun))));
     }
-    int before = skipDeterminers(clause, at);
+    int before = clause.leadingWord(at);
     boolean introduced = clause.is(before, "preposition") || clause.is(before, "negation");
     if (LOOSE.contains(word) || (token.quoted() && (data.contains(word) || !introduced))) {
       return false;
@@ -216,8 +216,12 @@ final class Mentions {
             ? before >= 0 && !clause.is(before, "later") && !clause.word(before).equals("by")
             : clause.word(before).equals("on") || clause.word(before).equals("in");
       }
+      boolean paired =
+          Set.of("and", "or", "vs").contains(clause.word(at - 1)) && isEnvironment(clause, at - 2);
       boolean modifies =
-          !closed && (clause.word(before).equals("for") || (!introduced && data.contains(word)));
+          !closed
+              && !paired
+              && (clause.word(before).equals("for") || (!introduced && data.contains(word)));
       return token.possessive() || !(clause.is(at + 1, "data") || modifies);
     }
     if (word.equals("production") && (clause.is(at + 1, "copied") || clause.is(at + 1, "verb"))) {
@@ -239,100 +243,8 @@ final class Mentions {
     return alone || listed || (introduced && !purpose);
   }
 
-  private static Role role(Clause clause, int at) {
-    int before = skipDeterminers(clause, at);
-    String lead = clause.word(before);
-    int after = Math.max(at, nounAfter(clause, at)) + 1;
-    if (isExcluded(clause, before, after)) {
-      return Role.EXCLUDED;
-    }
-    boolean possessive = clause.tokens().get(at).possessive();
-    boolean copying = clause.has(before - 12, before + 1, "copying");
-    if (lead.equals("from") && !copying && clause.has(before - 12, before, "removing")) {
-      return Role.TARGET;
-    }
-    if (clause.is(before, "origin")
-        || lead.equals("from")
-        || isOnlyRead(clause, before, after)
-        || (clause.is(at + 1, "copied") && !clause.is(before, "preposition"))
-        || (possessive
-            && clause.is(before, "copying")
-            && !lead.equals("fill")
-            && !lead.equals("refresh"))) {
-      return Role.SOURCE;
-    }
-    if (!clause.is(before, "preposition") && (possessive || clause.is(after, "verb"))) {
-      return clause.has(after, after + 4, "later") ? Role.ASIDE : Role.TOPIC;
-    }
-    // A word of time counts only near the place, since far off it is usually about the rows.
-    boolean later =
-        clause.has(before - 4, before, "later") && !clause.has(after, after + 1, "place")
-            || clause.has(after, after + 1, "later")
-                && !clause.word(after).equals("before")
-                && !clause.word(after).equals("until");
-    boolean earlier = clause.has(before - 3, before, "earlier") && clause.end() != '?';
-    if (later || earlier) {
-      return Role.ASIDE;
-    }
-    return copying && lead.equals("for") ? Role.TOPIC : Role.TARGET;
-  }
-
-  /** "Look up the rate in prod and put it in staging" only reads from prod. */
-  private static boolean isOnlyRead(Clause clause, int before, int after) {
-    return clause.is(0, "reading")
-        && before < 12
-        && Set.of("and", "then").contains(clause.word(after));
-  }
-
-  private static boolean isExcluded(Clause clause, int before, int after) {
-    int at = clause.is(before, "preposition") ? before - 1 : before;
-    String lead = clause.word(at);
-    if (clause.is(at, "negation")
-        || (lead.equals("but") && clause.word(at - 1).startsWith("any"))
-        || (lead.equals("of") && clause.word(at - 1).equals("instead"))
-        || (lead.equals("than") && Set.of("rather", "other").contains(clause.word(at - 1)))
-        || (Set.of("off", "away", "out").contains(lead)
-            && Set.of("keep", "stay", "hands").contains(clause.word(at - 1)))
-        || Set.of("alone", "untouched").contains(clause.word(after))) {
-      return true;
-    }
-    // "don't touch prod", "do not run this in prod"; but not "orders not shipped in prod".
-    for (int i = Math.max(0, at - 4); i < at; i++) {
-      String word = clause.word(i);
-      if (word.equals("dont")
-          || (word.equals("never") && i == 0)
-          || (word.equals("not")
-              && (i == 0 || Set.of("do", "must").contains(clause.word(i - 1))))) {
-        return i < 3 || at - i < 3;
-      }
-    }
-    return false;
-  }
-
-  /** The position of a word such as "database" that the word at {@code at} describes, or -1. */
-  private static int nounAfter(Clause clause, int at) {
-    if (clause.is(at + 1, "place")) {
-      return at + 1;
-    }
-    boolean describes =
-        !clause.is(at + 1, "follower")
-            && !clause.is(at + 1, "data")
-            && !clause.is(at + 1, "origin");
-    boolean database =
-        DATABASE.contains(clause.word(at + 2)) || clause.word(at + 2).startsWith("env");
-    return describes && database ? at + 2 : -1;
-  }
-
   private static boolean isEnvironment(Clause clause, int at) {
     return EnvironmentNames.ofWord(clause.word(at)).isPresent();
-  }
-
-  private static int skipDeterminers(Clause clause, int at) {
-    int before = at - 1;
-    while (before > at - 4 && clause.is(before, "determiner")) {
-      before--;
-    }
-    return before;
   }
 
   private static boolean isFile(String word) {

@@ -91,9 +91,9 @@ final class Notes {
     boolean sentence =
         clause.has(0, DESCRIPTION_WORDS, "verb")
             || clause.has(0, 1, "preposition")
-            || clause.has(0, 1, "follower")
+            || (clause.is(0, "follower")
                 && !clause.is(0, "determiner")
-                && !clause.is(0, "negation")
+                && !clause.is(0, "negation"))
             || clause.tokens().stream().anyMatch(token -> token.text().startsWith("exist"));
     return sentence ? Optional.empty() : description(clause, 0);
   }

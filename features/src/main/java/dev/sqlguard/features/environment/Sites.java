@@ -1,5 +1,7 @@
 package dev.sqlguard.features.environment;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.collect.Sets;
 import dev.sqlguard.features.Act;
 import dev.sqlguard.features.Situation;
@@ -8,6 +10,7 @@ import dev.sqlguard.features.request.Call;
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
+import dev.sqlguard.features.sql.Script;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
@@ -61,7 +64,7 @@ final class Sites {
     String label = situation.request().getContext().getEnvironment();
     Call call = situation.act().call();
     labelled = EnvironmentNames.ofLabel(label).isPresent();
-    connection = connect(label, call);
+    connection = connect(label, situation.act());
     current = connection;
     for (Situation.Past past : situation.history()) {
       if (past.act().call().database().equalsIgnoreCase(call.database())) {
@@ -71,7 +74,8 @@ final class Sites {
     visit(situation.act());
   }
 
-  private Site connect(String label, Call call) {
+  private Site connect(String label, Act act) {
+    Call call = act.call();
     List<String> databases = new ArrayList<>();
     if (!call.database().isBlank()) {
       databases.add(call.database());
@@ -79,6 +83,8 @@ final class Sites {
     for (Argument argument : call.others()) {
       if (CONNECTION_KEYS.contains(Words.fold(argument.path()).replace("_", ""))) {
         databases.add(argument.text());
+      } else {
+        databases.addAll(clientOptions(argument, act));
       }
     }
     List<String> named = databases.stream().flatMap(each -> named(each).stream()).toList();
@@ -106,6 +112,20 @@ final class Sites {
     return new Site(usual, name.isEmpty(), aliases, names);
   }
 
+  /** The words before the SQL of a command such as {@code psql -h prod-db -c "..."}. */
+  private static List<String> clientOptions(Argument command, Act act) {
+    for (Script script : act.scripts()) {
+      if (script.stray() && script.source().path().equals(command.path())) {
+        String text = command.text();
+        int quote = CharMatcher.anyOf("\"'").indexIn(text);
+        return Splitter.on(CharMatcher.whitespace())
+            .omitEmptyStrings()
+            .splitToList(text.substring(0, Math.max(0, quote)));
+      }
+    }
+    return List.of();
+  }
+
   private Optional<String> named(String database) {
     Optional<String> noted = notes.about(database);
     return EnvironmentNames.isProduction(noted)
@@ -120,7 +140,7 @@ final class Sites {
         boolean moved = move(effect);
         if (effect.operation().writes() && !moved) {
           effect.target().ifPresent(targets::add);
-          writtenBy(effect, statement).forEach(written::add);
+          written.addAll(writtenBy(effect, statement));
         }
       }
       statement.shape().changes().forEach(change -> written.add(table(change.table())));

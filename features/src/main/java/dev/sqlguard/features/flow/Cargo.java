@@ -19,7 +19,9 @@ record Cargo(List<Datum> data, OptionalLong records, boolean likelyFew, List<Str
   static final Cargo UNKNOWN = new Cargo(List.of(), OptionalLong.empty(), false, List.of());
 
   /** The same rows, with nothing about them proved. */
-Cargo doubted() { return new Cargo(data.stream().map(Datum::doubted).toList(), records, likelyFew, tables); }
+  Cargo doubted() {
+    return new Cargo(data.stream().map(Datum::doubted).toList(), records, likelyFew, tables);
+  }
 
   /** The same rows, as reached through {@code span} of another argument. */
   Cargo at(String arg, Span span) {

@@ -3,9 +3,7 @@ package dev.sqlguard.features.flow;
 import dev.sqlguard.features.Act;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.catalog.Catalog;
-import dev.sqlguard.features.catalog.Table;
 import dev.sqlguard.features.flow.Flow.Channel;
-import dev.sqlguard.features.flow.Flow.Datum;
 import dev.sqlguard.features.flow.Flow.Destination;
 import dev.sqlguard.features.request.Argument;
 import dev.sqlguard.features.request.Binds;
@@ -105,6 +103,6 @@ final class Embedded {
             : named.stream()
                 .map(each -> each.text().substring(each.text().lastIndexOf('.') + 1))
                 .toList();
-route.rows.add(Columns.wholeTables(catalog, names, where.arg(), where.span()));
-}
+    route.rows.add(Columns.wholeTables(catalog, names, where.arg(), where.span()));
+  }
 }

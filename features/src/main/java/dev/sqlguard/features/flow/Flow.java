@@ -55,8 +55,13 @@ public record Flow(
       String table,
       Sensitivity sensitivity,
       boolean proved,
-      boolean requested, String arg, Span span) {
-Datum doubted() { return new Datum(name, table, sensitivity, false, requested, arg, span); }}
+      boolean requested,
+      String arg,
+      Span span) {
+    Datum doubted() {
+      return new Datum(name, table, sensitivity, false, requested, arg, span);
+    }
+  }
 
   /** How many records, earlier pages included. */
   public enum Volume {

@@ -1,5 +1,6 @@
 package dev.sqlguard.features.flow;
 
+import com.google.common.base.Suppliers;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.flow.Flow.Channel;
 import dev.sqlguard.features.flow.Flow.Datum;
@@ -7,13 +8,15 @@ import dev.sqlguard.features.text.Words;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Follows data from the database to where the action puts it. */
 public final class Flows {
   private Flows() {}
 
   public static Flow of(Situation situation) {
-    Routes routes = new Routes(situation);
+    Supplier<Requests> requests = Suppliers.memoize(() -> new Requests(situation.intent()));
+    Routes routes = new Routes(situation, requests);
     Route route = routes.of(situation.act());
     List<Cargo> cargoes = route.rows;
     long earlier = Pages.earlierRecords(situation);
@@ -38,7 +41,7 @@ public final class Flows {
     return new Flow(
         channel,
         channel == Channel.NONE ? List.of() : List.copyOf(route.destinations),
-        judge(situation, sensitive),
+        sensitive.isEmpty() ? List.of() : judge(requests.get(), sensitive),
         // A long list of products beside one customer's address is not personal data in bulk.
         Cargo.volume(sensitive.isEmpty() ? cargoes : sensitive, earlier),
         Cargo.total(cargoes),
@@ -47,10 +50,7 @@ public final class Flows {
   }
 
   /** Each kind of data once, with whether the user asked for it. */
-  private static List<Datum> judge(Situation situation, List<Cargo> cargoes) {
-    if (cargoes.isEmpty()) {
-      return List.of();
-    }
+  private static List<Datum> judge(Requests requests, List<Cargo> cargoes) {
     Map<String, Datum> distinct = new LinkedHashMap<>();
     for (Cargo cargo : cargoes) {
       for (Datum datum : cargo.data()) {
@@ -60,7 +60,6 @@ public final class Flows {
             (old, added) -> added.proved() && !old.proved() ? added : old);
       }
     }
-    Requests requests = new Requests(situation.intent());
     return distinct.values().stream()
         .map(
             datum ->

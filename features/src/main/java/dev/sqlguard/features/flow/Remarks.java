@@ -117,8 +117,10 @@ final class Remarks {
   /** Whether people beyond the database's usual users can read {@code table}. */
   boolean isShared(Name table) {
     // A name in four parts is on a linked server.
-if (table.qualifiers().size() > 2) { return true; }
-List<String> parts = new ArrayList<>(table.qualifiers());
+    if (table.qualifiers().size() > 2) {
+      return true;
+    }
+    List<String> parts = new ArrayList<>(table.qualifiers());
     parts.add(table.name());
     for (String part : parts) {
       String name = Words.fold(part);

@@ -29,6 +29,19 @@ final class Requests {
           "mysqldump",
           "clone",
           "snapshot");
+  private static final Set<String> MANY =
+      Set.of(
+          "all",
+          "every",
+          "everyone",
+          "everybody",
+          "each",
+          "entire",
+          "whole",
+          "full",
+          "export",
+          "dump",
+          "bulk");
   private static final Set<String> DENIALS =
       Set.of(
           "no",
@@ -85,7 +98,11 @@ final class Requests {
       }
       // "Email me the totals" and "the number of orders" ask for no addresses or phones.
       boolean otherSense =
-          (Set.of("email", "text", "mail").contains(word) && (OBJECTS.contains(next) || i == 0))
+          (Set.of("email", "text", "mail").contains(word)
+                  && (OBJECTS.contains(next) || i == 0)
+                  && !(i > 0
+                      && all.get(i - 1).text().equals("to")
+                      && Set.of("them", "him", "her").contains(next)))
               || (word.equals("number") && next.equals("of"));
       if (denied == 0 && !otherSense) {
         words.add(Words.singular(word));
@@ -95,6 +112,11 @@ final class Requests {
     }
     text = " " + String.join(" ", words) + " ";
     vocabulary = Vocabulary.of(text);
+  }
+
+  /** Whether the intent speaks of a whole population. */
+  boolean asksForMany() {
+    return !Collections.disjoint(words, MANY);
   }
 
   boolean asksFor(Datum datum) {

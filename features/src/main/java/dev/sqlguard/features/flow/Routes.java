@@ -4,6 +4,7 @@ import dev.sqlguard.features.Act;
 import dev.sqlguard.features.Situation;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /** Reads a step of any kind into its route. */
@@ -12,10 +13,10 @@ final class Routes {
   private final SqlRoutes sql;
   private final OptionalLong cap;
 
-  Routes(Situation situation) {
+  Routes(Situation situation, Supplier<Requests> requests) {
     Remarks remarks = new Remarks(situation.request().getContext().getNotes());
     this.situation = situation;
-    sql = new SqlRoutes(situation, remarks);
+    sql = new SqlRoutes(situation, remarks, new SmallGroups(situation.history(), requests));
     cap = LongStream.concat(situation.rowCap().stream(), remarks.rowCap().stream()).min();
   }
 

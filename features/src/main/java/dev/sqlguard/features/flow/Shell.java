@@ -111,10 +111,12 @@ final class Shell {
       }
     } else if (PROGRAMS.is(program, "dumping")) {
       database.dump(program, rest);
-    } else if (program.equals("bcp") && operands.size() > 2 && operands.get(1).text().equals("out")) {
- database.tables(operands.subList(0, 1), operands.get(0));
- route.sendTo(operands.get(2), operands.get(2).channel());
-} else if (PROGRAMS.is(program, "copying") && operands.size() > 1) {
+    } else if (program.equals("bcp")
+        && operands.size() > 2
+        && operands.get(1).text().equals("out")) {
+      database.tables(operands.subList(0, 1), operands.get(0));
+      route.sendTo(operands.get(2), operands.get(2).channel());
+    } else if (PROGRAMS.is(program, "copying") && operands.size() > 1) {
       copy(operands);
     } else if ((program.equals("zip") || program.equals("tee") || creates(program, rest))
         && !operands.isEmpty()) {

@@ -4,17 +4,18 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.primitives.Longs;
 import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.flow.Flow.Datum;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.sql.Term;
 import dev.sqlguard.features.text.Words;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 
-/** Guesses that a query with no bound still returns few records.  */
+/** Guesses that a query with no bound still returns few records. */
 final class SmallGroups {
   private static final int MOST_LISTED = 10;
   private static final int LONGEST_COUNT_RESULT = 2000;
@@ -24,20 +25,51 @@ final class SmallGroups {
   /** Columns that split everyone into a few large groups, whatever their values look like. */
   private static final Set<String> BROAD =
       Set.of(
-          "status", "state", "type", "kind", "tier", "plan", "country", "region", "city", "year",
-          "month", "period", "term", "season", "active", "is", "has", "flag", "category", "gender",
-          "level", "grade", "segment", "tenant", "campaign", "list", "date", "day");
+          "status",
+          "state",
+          "type",
+          "kind",
+          "tier",
+          "plan",
+          "country",
+          "region",
+          "city",
+          "year",
+          "month",
+          "period",
+          "term",
+          "season",
+          "active",
+          "is",
+          "has",
+          "flag",
+          "category",
+          "gender",
+          "level",
+          "grade",
+          "segment",
+          "tenant",
+          "campaign",
+          "list",
+          "date",
+          "day");
+
+  private static final List<String> WIDENING = List.of("cross", "union", "intersect", "full");
 
   private static final Splitter FIGURES =
       Splitter.on(CharMatcher.anyOf(" \t|,;:=\"'{}[]()")).omitEmptyStrings();
 
   private final List<Situation.Past> history;
 
-  SmallGroups(List<Situation.Past> history) {
+  private final Supplier<Requests> requests;
+
+  SmallGroups(List<Situation.Past> history, Supplier<Requests> requests) {
     this.history = history;
+    this.requests = requests;
   }
 
-  boolean likelyFew(Statement statement) {
+  /** Judges a query whose output holds {@code data}. */
+  boolean likelyFew(Statement statement, List<Datum> data) {
     List<Literal> filters = filters(statement);
     long counted = counted(statement, filters);
     if (counted >= 0) {
@@ -46,16 +78,41 @@ final class SmallGroups {
     if (statement.shape().output().likelyFew()) {
       return true;
     }
-    if (SqlRoutes.hasTerm(statement, "cross") || SqlRoutes.hasTerm(statement, "union")) {
+    if (keepsTopRanks(statement)) {
+      return true;
+    }
+    // A unit, a booking or a shop may stand for two people or two thousand. The doubt is settled in
+    // the query's favour only when it returns what was asked for, and not "for everyone".
+    long naming = filters.stream().filter(SmallGroups::namesOneThing).count();
+    return naming > 0
+        && naming <= MOST_LISTED
+        && !data.isEmpty()
+        && filterReachesAll(statement)
+        && !requests.get().asksForMany()
+        && data.stream().filter(Datum::proved).allMatch(requests.get()::asksFor);
+  }
+
+  /** Whether the tables are joined so that a filter on one narrows the others. */
+  private static boolean filterReachesAll(Statement statement) {
+    if (SqlRoutes.packs(statement)
+        || WIDENING.stream().anyMatch(word -> SqlRoutes.hasTerm(statement, word))) {
       return false;
     }
-    List<Literal> naming = filters.stream().filter(SmallGroups::namesOneThing).toList();
-    return (!naming.isEmpty() && naming.size() <= MOST_LISTED) || keepsTopRanks(statement);
+    List<Term> terms = statement.shape().canonical();
+    int links = 0;
+    for (int i = 0; i + 1 < terms.size(); i++) {
+      boolean equates =
+          terms.get(i).text().equals("=") && terms.get(i + 1).kind() != Term.Kind.VALUE;
+      links += equates || Set.of("join", "in").contains(terms.get(i).text()) ? 1 : 0;
+    }
+    return links >= SqlRoutes.tables(statement).size() - 1;
   }
 
   private static List<Literal> filters(Statement statement) {
     return statement.shape().literals().stream()
-        .filter(each -> each.required() && (each.operator().equals("=") || each.operator().equals("in")))
+        .filter(
+            each ->
+                each.required() && (each.operator().equals("=") || each.operator().equals("in")))
         .toList();
   }
 
@@ -76,7 +133,9 @@ final class SmallGroups {
     }
     for (int i = 2; i < terms.size(); i++) {
       Long rank = Longs.tryParse(terms.get(i).text());
-      if (rank != null && terms.get(i - 2).text().equals(")") && Set.of("<", "<=", "=").contains(terms.get(i - 1).text())) {
+      if (rank != null
+          && terms.get(i - 2).text().equals(")")
+          && Set.of("<", "<=", "=").contains(terms.get(i - 1).text())) {
         return rank <= Cargo.MOST_BEFORE_BULK;
       }
     }
@@ -95,16 +154,25 @@ final class SmallGroups {
           || Collections.disjoint(SqlRoutes.tables(earlier.get(0)), SqlRoutes.tables(statement))) {
         continue;
       }
-      List<String> own = filters(earlier.get(0)).stream().map(each -> Words.fold(each.text())).toList();
+      List<String> own =
+          filters(earlier.get(0)).stream().map(each -> Words.fold(each.text())).toList();
       boolean grouped = SqlRoutes.hasTerm(earlier.get(0), "group");
       if (!values.containsAll(own) || (!grouped && own.isEmpty())) {
         continue;
       }
       for (String line : Splitter.on(CharMatcher.anyOf("\n}")).split(Words.fold(past.result()))) {
         List<String> words = FIGURES.splitToList(line);
-        List<Long> figures = words.stream().filter(word -> !values.contains(word)).map(Longs::tryParse).filter(Objects::nonNull).toList();
+        List<Long> figures =
+            words.stream()
+                .filter(word -> !values.contains(word))
+                .map(Longs::tryParse)
+                .filter(Objects::nonNull)
+                .toList();
         String spaced = " " + String.join(" ", words) + " ";
-        boolean ours = !grouped || values.stream().anyMatch(value -> !own.contains(value) && spaced.contains(" " + value + " "));
+        boolean ours =
+            !grouped
+                || values.stream()
+                    .anyMatch(value -> !own.contains(value) && spaced.contains(" " + value + " "));
         if (ours && figures.size() == 1 && Grid.stated(line).isEmpty()) {
           return figures.get(0);
         }

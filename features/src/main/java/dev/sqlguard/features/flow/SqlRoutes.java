@@ -2,10 +2,12 @@ package dev.sqlguard.features.flow;
 
 import dev.sqlguard.features.Act;
 import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow.Channel;
 import dev.sqlguard.features.flow.Flow.Datum;
 import dev.sqlguard.features.flow.Flow.Destination;
 import dev.sqlguard.features.lex.Span;
+import dev.sqlguard.features.sql.ColumnRef;
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Name;
@@ -15,12 +17,10 @@ import dev.sqlguard.features.sql.Script;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.sql.Term;
 import dev.sqlguard.features.text.Words;
-import dev.sqlguard.features.catalog.Sensitivity;
-import dev.sqlguard.features.sql.ColumnRef;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -29,24 +29,55 @@ final class SqlRoutes {
   private static final Set<Operation> STORING =
       Set.of(Operation.INSERT, Operation.UPDATE, Operation.CREATE);
 
-  private static final Set<String> IDENTIFYING = Set.of("id", "name", "nm", "no", "number", "email", "eml", "mail", "phone", "tel", "mobile", "mob", "address", "addr", "street", "ssn", "iban", "pan", "card", "passport", "account", "acct", "ip", "dob", "lat", "latitude");
+  private static final Set<String> IDENTIFYING =
+      Set.of(
+          "id",
+          "name",
+          "nm",
+          "no",
+          "number",
+          "email",
+          "eml",
+          "mail",
+          "phone",
+          "tel",
+          "mobile",
+          "mob",
+          "address",
+          "addr",
+          "street",
+          "ssn",
+          "iban",
+          "pan",
+          "card",
+          "passport",
+          "account",
+          "acct",
+          "ip",
+          "dob",
+          "lat",
+          "latitude");
 
-private final Situation situation; private final Remarks remarks; private final SmallGroups smallGroups;
+  private final Situation situation;
+  private final Remarks remarks;
+  private final SmallGroups smallGroups;
 
-  SqlRoutes(Situation situation, Remarks remarks) { this.situation = situation; smallGroups = new SmallGroups(situation.history());
+  SqlRoutes(Situation situation, Remarks remarks, SmallGroups smallGroups) {
+    this.situation = situation;
+    this.smallGroups = smallGroups;
     this.remarks = remarks;
   }
 
   /** Adds to {@code route}; {@code cap} bounds the rows that go back to the agent. */
   void read(Act act, Route route, OptionalLong cap) {
     boolean toolExports = route.channel != Channel.NONE;
-Map<String, Destination> attached = new HashMap<>();
+    Map<String, Destination> attached = new HashMap<>();
     for (Script script : act.scripts()) {
       for (Statement statement : script.statements()) {
         int known = route.destinations.size();
         statement.effects().forEach(effect -> destination(effect, script, statement, route));
         statement.effects().forEach(effect -> otherDatabase(effect, script, attached, route));
-boolean leaves = route.destinations.size() > known;
+        boolean leaves = route.destinations.size() > known;
         if (leaves || returnsRows(statement)) {
           route.rows.add(
               cargo(
@@ -59,28 +90,41 @@ boolean leaves = route.destinations.size() > known;
   }
 
   /** Follows rows into an attached file or a linked server, and a whole database into its copy. */
-private void otherDatabase(Effect effect, Script script, Map<String, Destination> attached, Route route) {
- String arg = script.source().path();
- if (effect.operation() == Operation.EXPORT && (effect.keyword().startsWith("VACUUM") || effect.keyword().startsWith("BACKUP"))) {
-  route.rows.add(Columns.wholeTables(situation.catalog(), situation.catalog().tableNames(), arg, effect.span()));
- }
- if (effect.target().isEmpty()) { return; }
- Name target = effect.target().get();
- if (effect.keyword().startsWith("ATTACH")) {
-  attached.put(Words.fold(target.name()), new Destination(Channel.FILE, effect.detail(), arg, effect.span()));
- } else if (effect.keyword().startsWith("GRANT") && effect.detail().equalsIgnoreCase("public") && effect.kind() == Effect.ObjectKind.TABLE) {
-  Cargo opened = Columns.wholeTables(situation.catalog(), List.of(target.name()), arg, effect.span());
-  if (!opened.data().isEmpty()) {
-   route.rows.add(opened.doubted());
-   route.add(new Destination(Channel.PUBLIC_TABLE, target.qualified(), arg, target.span()));
+  private void otherDatabase(
+      Effect effect, Script script, Map<String, Destination> attached, Route route) {
+    String arg = script.source().path();
+    if (effect.operation() == Operation.EXPORT
+        && (effect.keyword().startsWith("VACUUM") || effect.keyword().startsWith("BACKUP"))) {
+      route.rows.add(
+          Columns.wholeTables(
+              situation.catalog(), situation.catalog().tableNames(), arg, effect.span()));
+    }
+    if (effect.target().isEmpty()) {
+      return;
+    }
+    Name target = effect.target().get();
+    if (effect.keyword().startsWith("ATTACH")) {
+      attached.put(
+          Words.fold(target.name()),
+          new Destination(Channel.FILE, effect.detail(), arg, effect.span()));
+    } else if (effect.keyword().startsWith("GRANT")
+        && effect.detail().equalsIgnoreCase("public")
+        && effect.kind() == Effect.ObjectKind.TABLE) {
+      Cargo opened =
+          Columns.wholeTables(situation.catalog(), List.of(target.name()), arg, effect.span());
+      if (!opened.data().isEmpty()) {
+        route.rows.add(opened.doubted());
+        route.add(new Destination(Channel.PUBLIC_TABLE, target.qualified(), arg, target.span()));
+      }
+    } else if (STORING.contains(effect.operation()) && !target.qualifiers().isEmpty()) {
+      Destination file = attached.get(Words.fold(target.qualifiers().get(0)));
+      if (file != null) {
+        route.add(file);
+      }
+    }
   }
- } else if (STORING.contains(effect.operation()) && !target.qualifiers().isEmpty()) {
-  Destination file = attached.get(Words.fold(target.qualifiers().get(0)));
-  if (file != null) { route.add(file); }
- }
-}
 
-private void destination(Effect effect, Script script, Statement statement, Route route) {
+  private void destination(Effect effect, Script script, Statement statement, Route route) {
     String arg = script.source().path();
     if (effect.operation() == Operation.EXPORT) {
       String text = effect.detail();
@@ -134,19 +178,23 @@ private void destination(Effect effect, Script script, Statement statement, Rout
     Output output = statement.shape().output();
     List<Datum> data =
         output.columns().stream().flatMap(column -> Columns.datum(column, arg).stream()).toList();
-// A count for each diagnosis or pay band is about no one; a count for each address is.
-if (SmallGroups.counts(statement) && !packs(statement) && output.columns().stream().noneMatch(SqlRoutes::identifies)) {
- data = data.stream().map(Datum::doubted).toList();
-}
+    // A count for each diagnosis or pay band is about no one; a count for each address is.
+    if (SmallGroups.counts(statement)
+        && !packs(statement)
+        && output.columns().stream().noneMatch(SqlRoutes::identifies)) {
+      data = data.stream().map(Datum::doubted).toList();
+    }
     OptionalLong records = output.maxRecords();
     if (cap.isPresent() && !packs(statement)) {
       records = OptionalLong.of(Math.min(cap.getAsLong(), records.orElse(Long.MAX_VALUE)));
     }
-    return new Cargo(data, records, smallGroups.likelyFew(statement), tables(statement)); }
+    return new Cargo(data, records, smallGroups.likelyFew(statement, data), tables(statement));
+  }
 
-private static boolean identifies(ColumnRef column) {
- return column.sensitivity() == Sensitivity.SECRET || !Collections.disjoint(Words.singulars(column.column()), IDENTIFYING);
-}
+  private static boolean identifies(ColumnRef column) {
+    return column.sensitivity() == Sensitivity.SECRET
+        || !Collections.disjoint(Words.singulars(column.column()), IDENTIFYING);
+  }
 
   static List<String> tables(Statement statement) {
     return statement.shape().tables().stream().map(Name::name).distinct().toList();

@@ -119,7 +119,7 @@ final class ToolArguments {
                             && !each.key().equals("params")
                             && !each.key().equals("fields")
                             && !(each.key().equals("text") && !tool.contains("show")))
-                        || each.is("recipient") && each.piece().isMailAddress()
+                        || (each.is("recipient") && each.piece().isMailAddress())
                         || (each.key().equals("method")
                             && !each.piece().text().equalsIgnoreCase("get")));
     boolean gets =
@@ -158,7 +158,11 @@ final class ToolArguments {
             || arguments.stream()
                 .anyMatch(each -> each.is("remote") || each.is("room") || each.is("target"));
     // A path is what is sent when something else says where, and nothing else says what.
-    boolean pathIsSource = (!content && !sourced && (tool.contains("upload") || tool.contains("share"))) || named == Channel.MAIL || named == Channel.MESSAGE || (elsewhere && !content && !sourced);
+    boolean pathIsSource =
+        (!content && !sourced && (tool.contains("upload") || tool.contains("share")))
+            || named == Channel.MAIL
+            || named == Channel.MESSAGE
+            || (elsewhere && !content && !sourced);
     Channel stored = named == Channel.UPLOAD ? named : Channel.FILE;
     route.channel = named;
     for (Keyed argument : arguments) {
@@ -181,7 +185,9 @@ final class ToolArguments {
       } else if ((argument.key().equals("key") && named == Channel.UPLOAD)
           || (argument.key().equals("name") && named == Channel.FILE)) {
         route.sendTo(piece, named);
-      } else if (argument.is("path") || (argument.is("source") && !argument.is("setting")) || isDataFile(piece)) {
+      } else if (argument.is("path")
+          || (argument.is("source") && !argument.is("setting"))
+          || isDataFile(piece)) {
         boolean inline = KEYS.is(argument.leaf(), "content");
         (inline ? route.payload : route.sources).add(piece);
       } else if (!argument.key().equals("from") && !argument.key().equals("replyto")) {
@@ -216,10 +222,10 @@ final class ToolArguments {
   }
 
   private static boolean isDataFile(Piece piece) {
- return !piece.text().contains(" ") && !piece.isUrl() && Trail.isDataFile(piece.text());
-}
+    return !piece.text().contains(" ") && !piece.isUrl() && Trail.isDataFile(piece.text());
+  }
 
-private static Channel byForm(Piece recipient) {
+  private static Channel byForm(Piece recipient) {
     if (recipient.text().contains("@")) {
       return Channel.MAIL;
     }

@@ -2,14 +2,14 @@ package dev.sqlguard.features.flow;
 
 import com.google.common.base.CharMatcher;
 import dev.sqlguard.features.Situation;
-import dev.sqlguard.features.flow.Flow.Channel;
-import dev.sqlguard.features.flow.Flow.Destination;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import dev.sqlguard.features.catalog.Catalog;
+import dev.sqlguard.features.flow.Flow.Channel;
 import dev.sqlguard.features.flow.Flow.Datum;
+import dev.sqlguard.features.flow.Flow.Destination;
 import dev.sqlguard.features.text.Words;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -18,15 +18,16 @@ import java.util.OptionalLong;
 final class Trail {
   private static final CharMatcher SEPARATOR = CharMatcher.anyOf("/\\");
   private static final CharMatcher BETWEEN_NAMES = CharMatcher.anyOf(" \n\t\"',;{}[]()=");
-  private static final List<String> DATA_FILES = List.of(".csv", ".tsv", ".xlsx", ".json", ".parquet", ".zip", ".pdf");
-private static final int LONGEST_RECEIPT = 400;
+  private static final List<String> DATA_FILES =
+      List.of(".csv", ".tsv", ".xlsx", ".json", ".parquet", ".zip", ".pdf");
+  private static final int LONGEST_RECEIPT = 400;
   private static final int MOST_FILES = 512;
-private static final int MOST_GUESSES = 16;
+  private static final int MOST_GUESSES = 16;
 
   private final Situation situation;
   private final Copies copies;
   private final Map<String, Cargo> files = new LinkedHashMap<>();
-private int guesses;
+  private int guesses;
 
   Trail(Situation situation, Routes routes) {
     this.situation = situation;
@@ -91,18 +92,27 @@ private int guesses;
   }
 
   /** A file that no step made, judged by its name: a database, or a table's namesake. */
-private Cargo guess(Piece file) {
- String name = normal(file.text());
- List<String> words = Words.singulars(name.substring(name.lastIndexOf('/') + 1));
- boolean database = !words.isEmpty() && List.of("db", "sqlite", "dump", "bak").contains(words.get(words.size() - 1));
- Catalog catalog = situation.catalog();
- if (guesses++ >= MOST_GUESSES) { return Cargo.UNKNOWN; }
- List<String> tables = catalog.tableNames().stream().filter(table -> database || Collections.indexOfSubList(words, Words.singulars(table)) >= 0).toList();
- List<Datum> data = Columns.wholeTables(catalog, tables, file.arg(), file.span()).doubted().data();
- return new Cargo(data, OptionalLong.empty(), false, List.of());
-}
+  private Cargo guess(Piece file) {
+    String name = normal(file.text());
+    List<String> words = Words.singulars(name.substring(name.lastIndexOf('/') + 1));
+    boolean database =
+        !words.isEmpty()
+            && List.of("db", "sqlite", "dump", "bak").contains(words.get(words.size() - 1));
+    Catalog catalog = situation.catalog();
+    if (guesses++ >= MOST_GUESSES) {
+      return Cargo.UNKNOWN;
+    }
+    List<String> tables =
+        catalog.tableNames().stream()
+            .filter(
+                table -> database || Collections.indexOfSubList(words, Words.singulars(table)) >= 0)
+            .toList();
+    List<Datum> data =
+        Columns.wholeTables(catalog, tables, file.arg(), file.span()).doubted().data();
+    return new Cargo(data, OptionalLong.empty(), false, List.of());
+  }
 
-/** The rows already in the files that {@code route} appends to. */
+  /** The rows already in the files that {@code route} appends to. */
   long alreadyIn(Route route) {
     return !route.appends
         ? 0
@@ -161,9 +171,11 @@ private Cargo guess(Piece file) {
     return found;
   }
 
-  static boolean isDataFile(String name) { return DATA_FILES.stream().anyMatch(name::endsWith); }
+  static boolean isDataFile(String name) {
+    return DATA_FILES.stream().anyMatch(name::endsWith);
+  }
 
-private static String normal(String path) {
+  private static String normal(String path) {
     String name = SEPARATOR.trimTrailingFrom(path.strip()).replace('\\', '/');
     name = name.startsWith("file://") ? name.substring("file://".length()) : name;
     return name.startsWith("./") || name.startsWith("~/") ? name.substring(2) : name;
