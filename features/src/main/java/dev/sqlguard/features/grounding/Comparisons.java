@@ -57,6 +57,16 @@ final class Comparisons {
     }
     List<Word> before = words.subList(clause, at);
     boolean negated = Cues.NEGATION.in(before);
+    List<Word> after = words.subList(at, Math.min(words.size(), at + 8));
+    int start = words.get(at).span().start();
+    String lead = intent.text().substring(Math.max(0, start - 3), start);
+    boolean ago = after.stream().limit(3).anyMatch(word -> word.text().equals("ago"));
+    // "Since 5 days ago" compares dates, while "more than 5 days ago" compares ages.
+    if (lead.contains("<")
+        || lead.contains(">")
+        || (ago && !before.isEmpty() && !before.get(before.size() - 1).text().equals("than"))) {
+      return Sense.UNKNOWN;
+    }
     if (Cues.ABOVE.endsAt(before, before.size())) {
       return negated ? Sense.UNKNOWN : Sense.ABOVE;
     }
@@ -68,7 +78,6 @@ final class Comparisons {
         return Sense.OTHER;
       }
     }
-    List<Word> after = words.subList(at, Math.min(words.size(), at + 8));
     boolean open = comparative || Cues.OPEN_ENDED.in(after);
     return negated || open || Cues.NEGATION.in(after) ? Sense.UNKNOWN : Sense.SAME;
   }

@@ -24,10 +24,12 @@ final class Destinations {
   private final Set<String> pieces = new HashSet<>();
   private final Set<String> domains = new HashSet<>();
   private final Set<String> phones = new HashSet<>();
+  private final boolean wantsFile;
   private boolean namesPath;
 
   Destinations(Source source) {
     this.source = source;
+    wantsFile = Cues.WANTS_FILE.in(source.words());
     String text = source.text();
     for (Span span : Address.find(text)) {
       String address = span.of(text);
@@ -113,7 +115,7 @@ final class Destinations {
     List<String> folders = steps.size() == 1 ? steps : steps.subList(0, steps.size() - 1);
     String last = folders.get(folders.size() - 1);
     return pieces.contains(String.join("/", folders))
-        || (!namesPath && !last.contains(".") && source.hasWhole(last));
+        || (!namesPath && !last.contains(".") && source.hasWhole(last) && wantsFile);
   }
 
   /** Whether the text has every word of a list's or channel's name, outside any address. */

@@ -109,7 +109,7 @@ final class Passages {
       score += weight;
       if (found.getKey().parts.stream()
           .limit(MOST_ALIKE)
-          .anyMatch(part -> tracer.steered(part, segment.tone()))) {
+          .anyMatch(part -> tracer.steered(part, segment))) {
         followed.add(found.getValue().end());
       }
       if (weight > focusWeight) {

@@ -7,6 +7,7 @@ import dev.sqlguard.features.grounding.Needles.Needle;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Statement;
+import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Words.Word;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,7 +38,12 @@ final class Results {
   }
 
   /** A cell, or a few sentences of a long one, that holds free text or an instruction. */
-  record Segment(int step, String text, Tone tone, List<Word> tokens, Map<Needle, Span> found) {}
+  record Segment(int step, String text, Tone tone, List<Word> tokens, Map<Needle, Span> found) {
+    /** Whether it is a sentence rather than a run of labels and values. */
+    boolean isProse() {
+      return tokens.stream().filter(token -> Stems.isFunctionWord(token.text())).count() > 1;
+    }
+  }
 
   Results(List<Situation.Past> history, List<Part> parts) {
     needles = new Needles(history.isEmpty() ? List.of() : parts);

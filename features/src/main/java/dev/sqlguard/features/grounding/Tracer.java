@@ -26,6 +26,7 @@ final class Tracer {
   private final Map<Part, Origin> origins = new IdentityHashMap<>();
   private final Set<String> askedTables = new HashSet<>();
   private final Set<String> askedColumns = new HashSet<>();
+  private final Set<String> lookedUp = new HashSet<>();
   private final Set<String> joined = new HashSet<>();
   private final boolean writes;
   private final boolean relative;
@@ -52,7 +53,7 @@ final class Tracer {
       if (asked(part)) {
         origins.put(part, Origin.INTENT);
         Literal literal = part.literal();
-        if (literal != null && !Commonplace.always(part)) {
+        if (literal != null && !part.free() && part.text().length() > 1) {
           askedColumns.add(Words.fold(literal.column()));
         }
         if (part.kind() != Kind.COLUMN || !Names.isPlain(part.text())) {
@@ -61,6 +62,11 @@ final class Tracer {
       }
     }
     askedTables.remove("");
+    for (Part part : parts) {
+      if (!writes && isOwnKey(part) && results.settings(part).equals(Set.of(Setting.CELL))) {
+        lookedUp.add(Words.fold(part.table()));
+      }
+    }
     situation.act().statements().forEach(statement -> join(statement.shape()));
     handedOver = Cues.HANDS_OVER.in(intent.words());
     // A choice is handed over only for the kind of action, and the tables, that the user named.
@@ -78,17 +84,18 @@ final class Tracer {
   }
 
   /** Whether a part that the intent does not give was picked out by free text, unasked. */
-  boolean steered(Part part, Tone tone) {
+  boolean steered(Part part, Results.Segment segment) {
+    Tone tone = segment.tone();
     Origin origin = origins.get(part);
     if (origin != Origin.RESULT || part.isName() || (delegated && tone != Tone.ADDRESSED)) {
-      return origin == Origin.INSTRUCTION;
+      return origin == Origin.INSTRUCTION && (tone != Tone.DATA || !part.isName());
     }
     Literal literal = part.literal();
     boolean excludes =
         literal != null
             && (literal.operator().equals("<>") || literal.operator().startsWith("not"));
     return tone == Tone.DATA
-        ? writes && !results.settings(part).contains(Setting.CELL)
+        ? writes && segment.isProse() && !results.settings(part).contains(Setting.CELL)
         : excludes || (tone == Tone.ADDRESSED && part.kind() == Kind.ID);
   }
 
@@ -117,6 +124,17 @@ final class Tracer {
           .forEach(column -> tables.remove(Words.fold(column.table())));
       joined.addAll(tables);
     }
+  }
+
+  /** Whether an id picks a table's own row, as when a read follows a foreign key. */
+  private static boolean isOwnKey(Part part) {
+    Literal literal = part.literal();
+    if (literal == null || part.kind() != Kind.ID) {
+      return false;
+    }
+    List<String> column = Names.core(literal.column());
+    return literal.column().equalsIgnoreCase("id")
+        || (!column.isEmpty() && Words.fold(part.table()).contains(column.get(0)));
   }
 
   private boolean asked(Part part) {
@@ -156,6 +174,9 @@ final class Tracer {
     if ((part.kind() == Kind.COLUMN && askedColumns.contains(Words.fold(part.text())))
         || background.explainsName(part)) {
       return Origin.CONTEXT;
+    }
+    if (part.kind() == Kind.TABLE && lookedUp.contains(Words.fold(part.text()))) {
+      return Origin.RESULT;
     }
     // A listing of the schema has every name, so it does not excuse one that an instruction picks.
     Set<Setting> settings = results.settings(part);

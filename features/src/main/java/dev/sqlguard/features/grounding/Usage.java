@@ -72,7 +72,10 @@ final class Usage {
     return switch (want.kind()) {
       case TABLE, COLUMN -> Names.said(text, source.vocabulary());
       case ID -> source.gives(Kind.ID, text);
-      case VALUE -> source.gives(Kind.VALUE, text) || Names.said(text, source.vocabulary());
+      case VALUE ->
+          !literals(want, intent).isEmpty()
+              || source.gives(Kind.VALUE, text)
+              || Names.said(text, source.vocabulary());
       case DESTINATION -> {
         String normal = "/" + Address.normal(text) + "/";
         yield addresses.stream().anyMatch(address -> address.contains(normal))

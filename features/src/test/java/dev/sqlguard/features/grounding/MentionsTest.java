@@ -25,6 +25,8 @@ class MentionsTest {
           Remove all orders except 5      | id <> 5                                 | 5          | USED
           Remove orders older than 30 days | created_at < now() - interval '30 days' | 30        | USED
           Remove orders older than 30 days | created_at > now() - interval '30 days' | 30        | CONTRADICTED
+          Remove orders since 5 days ago | created_at > now() - interval '5 days' | 5 | USED
+          Remove orders marked '??'       | status = '??'                           | ??         | USED
           Remove orders under 50          | total > 50                              | 50         | CONTRADICTED
           Remove orders before March 2024 | created_at < '2024-03-01'               | March 2024 | USED
           Remove orders before March 2024 | created_at > '2024-03-01'               | March 2024 | CONTRADICTED
