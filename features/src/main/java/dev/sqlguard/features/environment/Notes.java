@@ -18,13 +18,21 @@ final class Notes {
 
   private final Map<String, String> described = new HashMap<>();
   private final Set<String> words = new HashSet<>();
+  private final Set<String> endings = new HashSet<>();
   private Optional<String> own = Optional.empty();
 
   Notes(String notes) {
     List<Clause> clauses = Clause.split(notes);
     for (int i = 0; i < clauses.size(); i++) {
       Clause clause = clauses.get(i);
-      clause.tokens().forEach(token -> words.add(token.text()));
+      for (Clause.Token token : clause.tokens()) {
+        String word = token.text();
+        words.add(word);
+        int cut = Math.max(word.lastIndexOf('_'), word.lastIndexOf('-'));
+        if (cut > 0) {
+          endings.add(word.substring(cut + 1));
+        }
+      }
       Clause before = i > 0 ? clauses.get(i - 1) : null;
       if (before != null && "(:".indexOf(before.end()) >= 0 && clause.size() <= 3) {
         String subject = before.word(before.size() - 1);
@@ -59,7 +67,7 @@ final class Notes {
 
   /** Whether the notes have a name such as {@code parking_archive} that ends in {@code word}. */
   boolean mentionVariant(String word) {
-    return words.stream().anyMatch(name -> name.endsWith("_" + word) || name.endsWith("-" + word));
+    return endings.contains(word);
   }
 
   private void describeSelf(String name) {

@@ -61,10 +61,16 @@ final class Copies {
       add(cell.value(), source);
     }
     // However the result is laid out, an address in it came from the query's address column.
-    for (Patterns.Sighting seen : Patterns.find(result)) {
-      lineage.stream()
-          .filter(datum -> Requests.sameKind(datum.name(), seen.kind()))
-          .findFirst()
+    Map<String, Optional<Datum>> byKind = new HashMap<>();
+    for (Patterns.Sighting seen :
+        lineage.isEmpty() ? List.<Patterns.Sighting>of() : Patterns.find(result)) {
+      byKind
+          .computeIfAbsent(
+              seen.kind(),
+              kind ->
+                  lineage.stream()
+                      .filter(datum -> Requests.sameKind(datum.name(), kind))
+                      .findFirst())
           .ifPresent(
               datum ->
                   add(

@@ -63,7 +63,9 @@ final class Payload {
   private void scan(String text, Piece piece, boolean decoded) {
     Set<Integer> copied = new HashSet<>();
     for (Copies.Copy copy : copies.in(text)) {
-      copied.add(copy.span().end());
+      if (copy.source().datum().isPresent()) {
+        copied.add(copy.span().end());
+      }
       // Telling people their own address discloses nothing.
       if (!recipients.contains(Words.fold(copy.span().of(text)))) {
         tables.addAll(copy.source().tables());
@@ -75,9 +77,7 @@ final class Payload {
     for (Patterns.Sighting seen : Patterns.find(text)) {
       Span span = new Span(seen.start(), seen.end());
       String value = Words.fold(span.of(text));
-      boolean known =
-          copied.contains(seen.end())
-              && data.values().stream().anyMatch(d -> Requests.sameKind(d.name(), seen.kind()));
+      boolean known = copied.contains(seen.end());
       if (!known && !recipients.contains(value)) {
         Datum datum = new Datum(seen.kind(), "", seen.sensitivity(), false, false, "", span);
         add(datum, value, piece, decoded ? null : span);
