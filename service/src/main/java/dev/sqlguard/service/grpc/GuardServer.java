@@ -97,6 +97,9 @@ public final class GuardServer implements AutoCloseable {
   /** Reports NOT_SERVING, refuses new calls, and gives those under way ten seconds to finish. */
   @Override
   public void close() {
+    if (server.isShutdown()) {
+      return;
+    }
     health.enterTerminalState();
     server.shutdown();
     try {
