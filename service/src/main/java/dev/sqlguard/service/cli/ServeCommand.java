@@ -10,6 +10,7 @@ import java.io.PrintWriter;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.logging.Level;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -24,6 +25,9 @@ import picocli.CommandLine.Spec;
 final class ServeCommand implements Callable<Integer> {
   static final int PORT = 50051;
   private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
+  // Held here, since java.util.logging forgets the level of a logger that nobody holds.
+  private static final java.util.logging.Logger TRANSPORT_LOG =
+      java.util.logging.Logger.getLogger("io.grpc.netty.shaded.io.grpc.netty");
 
   @Spec private CommandSpec spec;
 
@@ -54,6 +58,8 @@ final class ServeCommand implements Callable<Integer> {
       throw new UsageException("--budget-ms must be at least 1");
     }
     InetSocketAddress address = address();
+    // It warns, with a stack trace, whenever a caller hangs up or sends too much.
+    TRANSPORT_LOG.setLevel(Level.SEVERE);
     Guard guard =
         new Guard(model.load(), Settings.DEFAULT.withBudget(Duration.ofMillis(budgetMillis)));
     guard.warmUp();
