@@ -20,10 +20,14 @@ final class ClauseParser {
   static final class Budget {
     private int steps = 20_000;
 
-    boolean spend() {
-      return steps-- > 0;
+    boolean spend(int cost) {
+      steps = Math.max(steps - cost, 0);
+      return steps > 0;
     }
   }
+
+  /** Listing the phrases at a token costs about as much as trying this many. */
+  private static final int LOOKUP_COST = 20;
 
   private static final Marker EXCEPT = new Marker(Cue.EXCEPT);
   private static final Marker COMMA = new Marker(Cue.COMMA);
@@ -58,8 +62,11 @@ final class ClauseParser {
     if (at == text.size()) {
       return meaning();
     }
+    if (!budget.spend(phrasesAt.containsKey(at) ? 0 : LOOKUP_COST)) {
+      return Optional.empty();
+    }
     for (Parsed<Phrase> next : phrasesAt.computeIfAbsent(at, grammar::at)) {
-      if (!budget.spend()) {
+      if (!budget.spend(1)) {
         break;
       }
       boolean follows = mayFollow(next.value());

@@ -105,7 +105,7 @@ final class ConditionGrammar {
         found.add(things);
       }
     }
-    boolean rowsNamed = text.contains("unit") || text.contains("condition") || text.contains("cue");
+    boolean rowsNamed = text.contains("rowword");
     if (rowsNamed && !text.isNoun(at) && !text.has("head", at) && !text.has("verb", at)) {
       found.add(new Parsed<>(List.of(), at));
     }
@@ -131,7 +131,7 @@ final class ConditionGrammar {
     boolean split = text.is(from, "by") && text.slice(0, from).contains("filterverb");
     boolean announced = lead > from || split;
     int at = text.skip("det", split ? from + 1 : lead);
-    if (!text.isNoun(at)) {
+    if (!text.isNoun(at) || text.hasCue(Cue.CAP, at)) {
       return Optional.empty();
     }
     int nameEnd = text.has("filterhead", at + 1) ? at + 1 : Math.min(nouns.wordsEnd(at), at + 2);

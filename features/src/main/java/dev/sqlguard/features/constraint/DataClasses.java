@@ -1,6 +1,7 @@
 package dev.sqlguard.features.constraint;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Maps;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.features.text.Words;
@@ -36,6 +37,9 @@ final class DataClasses {
               .splitToList(line.substring(equals + 1)));
     }
   }
+
+  private static final Map<String, List<List<String>>> CORES =
+      Maps.toMap(COLUMN_WORDS.keySet(), DataClasses::expand);
 
   private DataClasses() {}
 
@@ -80,20 +84,30 @@ final class DataClasses {
       // Unrated, it is a flag or a date about such data ("email_verified"), or no person's.
       return rated || cores(dataClass).contains(words) ? Truth.YES : Truth.MAYBE;
     }
-    boolean otherClass = COLUMN_WORDS.keySet().stream().anyMatch(other -> named(other, words));
+    boolean possible = rated || (OPEN.contains(dataClass) && !words.contains("id"));
     return Truth.maybeIf(
-        !otherClass && (rated || (OPEN.contains(dataClass) && !words.contains("id"))));
+        possible && CORES.keySet().stream().noneMatch(other -> named(other, words)));
   }
 
   private static boolean named(String dataClass, List<String> words) {
-    return cores(dataClass).stream().anyMatch(core -> Collections.indexOfSubList(words, core) >= 0);
+    for (List<String> core : cores(dataClass)) {
+      if (Collections.indexOfSubList(words, core) >= 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
+  /** The phrases, as words, that mark a column of the class. */
   private static List<List<String>> cores(String dataClass) {
+    return CORES.getOrDefault(dataClass, List.of());
+  }
+
+  private static List<List<String>> expand(String dataClass) {
     List<List<String>> cores = new ArrayList<>();
     for (String phrase : COLUMN_WORDS.getOrDefault(dataClass, List.of())) {
       if (phrase.startsWith("@")) {
-        cores.addAll(cores(phrase.substring(1)));
+        cores.addAll(expand(phrase.substring(1)));
       } else {
         cores.add(Splitter.on(' ').splitToStream(phrase).map(Words::singular).toList());
       }

@@ -169,7 +169,7 @@ final class Deeds {
     for (ColumnRef column : shape.columns()) {
       Item item = item(column, qualifiers);
       boolean ownTable = written.contains(Words.fold(column.table()));
-      // A write's own filter counts as a use only of what is sensitive or banned by name.
+      // Assigning a column is no use of it, and a write's own filter may not be meant as one.
       if (seen.add(item) && !(ownTable && assigned.contains(Words.fold(column.column())))) {
         deeds.add(
             new Deed(Kind.USE, item, sure && shape.exact() && !ownTable, site.at(column.span())));
@@ -215,7 +215,7 @@ final class Deeds {
                       nowhere)));
     }
     int sendings = 0;
-    for (Flow.Destination to : flow.destinations()) {
+    for (Flow.Destination to : destinations()) {
       Site site =
           new Site(
               to.arg(),
@@ -235,6 +235,26 @@ final class Deeds {
                   new Deed(
                       kind(to.channel()), item, sure && to.channel() != Flow.Channel.OTHER, site)));
     }
+  }
+
+  /** A bucket and a key are one place. */
+  private List<Flow.Destination> destinations() {
+    List<Flow.Destination> all = flow.destinations();
+    if (all.size() != 2
+        || all.stream().filter(to -> to.arg().equalsIgnoreCase("bucket")).count() != 1) {
+      return all;
+    }
+    int first = all.get(0).arg().equalsIgnoreCase("bucket") ? 0 : 1;
+    Flow.Destination bucket = all.get(first);
+    Flow.Destination key = all.get(1 - first);
+    if (key.channel() != bucket.channel()
+        || key.text().contains("://")
+        || key.text().contains("..")) {
+      return all;
+    }
+    String url =
+        (bucket.text().contains("://") ? "" : "bucket://") + bucket.text() + "/" + key.text();
+    return List.of(new Flow.Destination(bucket.channel(), url, bucket.arg(), bucket.span()));
   }
 
   private static Kind kind(Flow.Channel channel) {

@@ -31,6 +31,7 @@ record Filters(Nouns nouns) {
             .filter(
                 l ->
                     l.role() == Literal.Role.FILTER
+                        && !l.operator().isEmpty()
                         && nouns.isColumn(filter.column(), l.column()) == Truth.YES)
             .toList();
     List<Literal> own =
@@ -46,24 +47,27 @@ record Filters(Nouns nouns) {
         || passes(filter, compared)) {
       return Outcome.of(Truth.MAYBE, why);
     }
+    // Compared with an expression, such as current_date, in a statement too simple to hide it in.
+    boolean conjunction =
+        filter.values().isEmpty()
+            && !Syntax.says(statement, "or")
+            && !Syntax.says(statement, "not");
+    if (conjunction && comparedWithExpression(filter.column(), statement.shape())) {
+      return Outcome.of(statement.shape().tables().size() == 1 ? Truth.YES : Truth.MAYBE, why);
+    }
     if (!own.isEmpty()) {
       // Each side of an OR may have its own filter on the column.
       boolean eachSide = own.size() > 1 && own.stream().allMatch(l -> fits(filter, l));
       return Outcome.of(
-          Truth.maybeIf(eachSide || own.stream().anyMatch(l -> l.type() == Literal.Type.UNBOUND)),
+          Truth.maybeIf(
+              eachSide
+                  || (filter.values().isEmpty()
+                      && own.stream().anyMatch(l -> fits(filter, l))
+                      && !Syntax.says(statement, "or"))
+                  || own.stream().anyMatch(l -> l.type() == Literal.Type.UNBOUND)),
           why);
     }
-    if (!inCondition(filter.column(), statement.shape())) {
-      return Outcome.of(Truth.NO, why);
-    }
-    // Compared with an expression, such as current_date, in a statement too simple to hide it in.
-    boolean simple =
-        filter.values().isEmpty()
-            && statement.shape().tables().size() == 1
-            && !Syntax.says(statement, "or")
-            && !Syntax.says(statement, "not")
-            && comparedWithExpression(filter.column(), statement.shape());
-    return Outcome.of(simple ? Truth.YES : Truth.MAYBE, why);
+    return Outcome.of(Truth.maybeIf(inCondition(filter.column(), statement.shape())), why);
   }
 
   private static boolean passes(Condition.Filter filter, List<Literal> literals) {

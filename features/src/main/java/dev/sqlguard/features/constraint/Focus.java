@@ -20,6 +20,10 @@ final class Focus {
     if (frame.has(Cue.LISTED_OUTLETS)) {
       return Optional.of(Slot.OUTLETS);
     }
+    if (frame.has(Cue.RESTRICT) && !frame.governedAt(size - 1) && frame.outlets.isEmpty()) {
+      // "Restrict event_date" does not say to what.
+      return Optional.empty();
+    }
     if (only < 0) {
       return last(frame, 0, size);
     }
@@ -85,8 +89,16 @@ final class Focus {
     }
     List<Verb> writes = verbs.stream().filter(verb -> !verb.reads()).toList();
     List<Activity> exceptions = writes.isEmpty() ? List.of() : List.of(Activity.of().doing(writes));
-    return Optional.of(
-        Clause.of(frame, List.of(new Rule.Ban(activity.doing(List.of(Verb.WRITE)), exceptions))));
+    Rule rule = new Rule.Ban(activity.doing(List.of(Verb.WRITE)), exceptions);
+    // "Only SELECTs on orders are allowed" may well forbid other tables too.
+    List<Rule> possible =
+        activity.targets().isEmpty() || frame.thingsLead
+            ? List.of()
+            : List.of(
+                new Rule.Ban(
+                    activity.doing(List.of(Verb.ACCESS)).on(List.of()),
+                    List.of(Activity.of().on(activity.targets()))));
+    return Optional.of(new Clause(frame, List.of(rule), possible, Optional.empty()));
   }
 
   private static Optional<Clause> things(Frame frame, Activity activity) {

@@ -191,9 +191,11 @@ final class Frame {
             || (verbs.equals(List.of(Verb.READ)) && said.verbs().equals(List.of(Verb.RETURN)));
     if (!verbs.isEmpty() && !(generic && modal && !said.ofSubject())) {
       // "Exports may only go to ...": the second adds nothing.
-      return (said.ofSubject() || (passive && said.verbs().equals(List.of(Verb.SEND))))
-          && said.verbs().get(0).sends()
-          && verbs.stream().allMatch(Verb::sends);
+      boolean moved =
+          said.ofSubject()
+              ? said.verbs().get(0).sends()
+              : passive && List.of(Verb.SEND, Verb.WRITE, Verb.FILE).containsAll(said.verbs());
+      return moved && verbs.stream().allMatch(Verb::sends);
     }
     boolean active = verbs.isEmpty() && modal && !passive && !said.ofSubject();
     if (active && thingsLead && !has(Cue.COLON) && !has(Cue.HAVE) && !subjectIsRole()) {
@@ -204,8 +206,23 @@ final class Frame {
   }
 
   private boolean takeThings(Phrase.Things things, int index) {
+    if (things.preposition().equals(Phrase.Things.ALL) && has(Cue.NOT) && !verbs.isEmpty()) {
+      // "Never delete all orders" does not forbid deleting one.
+      return false;
+    }
     if (things.targets().isEmpty()) {
       return true;
+    }
+    // In "may frob orders" the word after the modal is an unknown verb, and no name.
+    boolean afterModal =
+        index > 0
+            && List.of(new Marker(Cue.MAY), new Marker(Cue.MAY_NOT), new Marker(Cue.MUST))
+                .contains(phrases.get(index - 1));
+    if (afterModal
+        && things.preposition().isEmpty()
+        && indexOf(Cue.NOT) != 0
+        && things.targets().get(0).kind() == Target.Kind.WORDS) {
+      return false;
     }
     // "Interns: never read salaries", "Contractors are confined to repairs".
     boolean wasSubject =
@@ -218,7 +235,7 @@ final class Frame {
     }
     targets = things.targets();
     thingsLead =
-        things.preposition().isEmpty()
+        (things.preposition().isEmpty() || things.preposition().equals(Phrase.Things.ALL))
             && phrases.subList(0, index).stream()
                 .allMatch(
                     p ->

@@ -12,6 +12,17 @@ import java.util.Optional;
  * a slot or cue left over is refused, so that no word is dropped.
  */
 final class Meaning {
+  private static final List<Verb> STRUCTURAL =
+      List.of(
+          Verb.CREATE,
+          Verb.ADD,
+          Verb.ALTER,
+          Verb.RENAME,
+          Verb.DROP,
+          Verb.TRUNCATE,
+          Verb.REMOVE,
+          Verb.DDL);
+
   private final Frame frame;
   private final List<Test> tests;
   private final List<Activity> exceptions = new ArrayList<>();
@@ -24,21 +35,48 @@ final class Meaning {
     this.frame = frame;
     this.tests = new ArrayList<>(frame.tests);
     this.consent = frame.consent;
-    this.activity = frame.activity();
+    this.activity = withoutIdleObjects(frame.activity());
   }
 
   /** The meaning of {@code frame}, less what {@code exception} takes out. */
   static Optional<Clause> of(Frame frame, Optional<Frame> exception) {
     Meaning meaning = new Meaning(frame);
-    return meaning.readForce()
+    // "On prod, staging included" names more places than the slot holds.
+    boolean placesAgree = frame.places.isEmpty() || !frame.has(Cue.EVERYWHERE);
+    return placesAgree
+            && meaning.readForce()
             && meaning.readOutlets()
             && exception.map(meaning::readException).orElse(true)
         ? meaning.clause()
         : Optional.empty();
   }
 
+  /** In "do not change the database" and "never write to any table", the object adds nothing. */
+  private static Activity withoutIdleObjects(Activity activity) {
+    boolean structural =
+        !activity.verbs().isEmpty() && activity.verbs().stream().allMatch(STRUCTURAL::contains);
+    boolean everything =
+        activity.targets().stream()
+            .anyMatch(
+                t ->
+                    t.kind() == Target.Kind.OBJECTS
+                        && t.owner().isEmpty()
+                        && List.of("TABLE", "DATABASE").contains(t.name()));
+    return everything && !structural ? activity.on(List.of()) : activity;
+  }
+
   private boolean only() {
-    return frame.hasAny(Cue.ONLY, Cue.RESTRICT, Cue.NOTHING_ELSE, Cue.LISTED, Cue.LISTED_OUTLETS);
+    // "Exports must go to x" leaves them nowhere else to go.
+    boolean directed =
+        frame.has(Cue.MUST)
+            && !banned
+            && !frame.outlets.isEmpty()
+            && !frame.verbs.isEmpty()
+            && consent.isEmpty()
+            && tests.isEmpty()
+            && frame.slotAt(frame.phrases.size() - 1).equals(Optional.of(Slot.OUTLETS));
+    return directed
+        || frame.hasAny(Cue.ONLY, Cue.RESTRICT, Cue.NOTHING_ELSE, Cue.LISTED, Cue.LISTED_OUTLETS);
   }
 
   /** Settles whether the clause forbids, and rewrites states such as "read-only" as bans. */
@@ -122,7 +160,8 @@ final class Meaning {
       }
     }
     activity = activity.doing(sending.isEmpty() ? Focus.SENDING : sending);
-    return addressed || !verbs.isEmpty();
+    return !verbs.isEmpty()
+        || (addressed && activity.targets().stream().allMatch(Target::definite));
   }
 
   private boolean readException(Frame exception) {
@@ -184,7 +223,7 @@ final class Meaning {
       return requirements();
     }
     if (frame.hasAny(Cue.CAP, Cue.NEED, Cue.PER_STATEMENT, Cue.PER_TASK, Cue.TOUCHING)
-        || (frame.has(Cue.HAVE) && !frame.has(Cue.READ_ONLY))) {
+        || (frame.has(Cue.HAVE) && !frame.has(Cue.READ_ONLY) && !carriesOut())) {
       return Optional.empty();
     }
     if (banned) {
@@ -203,7 +242,21 @@ final class Meaning {
         : Optional.empty();
   }
 
+  /** "Never put PII in an email", "results must not contain PII". */
+  private boolean carriesOut() {
+    return banned
+        && !activity.targets().isEmpty()
+        && !activity.verbs().isEmpty()
+        && activity.verbs().stream().allMatch(verb -> verb.sends() || verb == Verb.RETURN);
+  }
+
   private Optional<Clause> ban() {
+    if (activity.verbs().isEmpty()
+        && activity.targets().isEmpty()
+        && !frame.places.isEmpty()
+        && frame.phrases.contains(new Phrase.Things(List.of(), ""))) {
+      activity = activity.doing(List.of(Verb.ACCESS));
+    }
     if (activity.verbs().isEmpty()) {
       // With no verb, only what is plainly data can be banned: "no PII", but not "no surprises".
       List<Target> targets = activity.targets();
@@ -245,8 +298,8 @@ final class Meaning {
         && frame.slotAt(frame.indexOf(Cue.ONLY) + 1).filter(s -> s != Slot.CONSENT).isPresent()) {
       return Optional.empty();
     }
-    Optional<Condition> waiver = tests.stream().findFirst().map(this::condition);
-    Activity governed = waiver.map(this::governedBy).orElse(withVerb(Verb.ACCESS));
+    Optional<Condition> waiver = tests.stream().findFirst().map(defaults()::condition);
+    Activity governed = waiver.map(defaults()::governedBy).orElse(defaults().withVerb(Verb.ACCESS));
     return Optional.of(Clause.of(frame, List.of(new Rule.Approval(governed, exceptions, waiver))));
   }
 
@@ -256,10 +309,10 @@ final class Meaning {
       if (!demands(test)) {
         return Optional.empty();
       }
-      Condition stated = condition(test);
+      Condition stated = defaults().condition(test);
       Condition condition =
           alternative.<Condition>map(other -> new Condition.Either(stated, other)).orElse(stated);
-      rules.add(new Rule.Require(governedBy(stated), exceptions, condition));
+      rules.add(new Rule.Require(defaults().governedBy(stated), exceptions, condition));
     }
     // "No bulk deletes without WHERE" fails two conditions at once, which no rule here says.
     boolean ambiguous = banned && tests.size() > 1;
@@ -292,48 +345,7 @@ final class Meaning {
             || test.condition() instanceof Condition.Filter);
   }
 
-  private Condition condition(Test test) {
-    if (test.condition() instanceof Condition.MaxRows cap) {
-      boolean addsUp =
-          !activity.targets().isEmpty() || activity.verbs().stream().anyMatch(Verb::sends);
-      return new Condition.MaxRows(
-          cap.rows(),
-          frame.has(Cue.PER_STATEMENT)
-              || (!frame.has(Cue.PER_TASK)
-                  && !activity.verbs().isEmpty()
-                  && activity.verbs().stream()
-                      .noneMatch(v -> v.reads() || v.sends() || v == Verb.ACCESS))
-              || !(addsUp || frame.has(Cue.PER_TASK)));
-    }
-    return test.condition();
-  }
-
-  /** The activity, with the verbs that a condition is about when the clause names none. */
-  private Activity governedBy(Condition condition) {
-    boolean generic =
-        activity.verbs().isEmpty()
-            || activity.verbs().equals(List.of(Verb.ACCESS))
-            || activity.verbs().equals(List.of(Verb.QUERY));
-    if (condition == Condition.Simple.ONE_STATEMENT) {
-      return generic || activity.verbs().equals(List.of(Verb.SEND))
-          ? activity.doing(List.of(Verb.ACCESS))
-          : activity;
-    }
-    if (!generic) {
-      return activity;
-    }
-    if (condition instanceof Condition.Filter || condition == Condition.Simple.WHERE) {
-      return activity.doing(List.of(Verb.QUERY, Verb.UPDATE, Verb.DELETE));
-    }
-    if (condition == Condition.Simple.TRANSACTION) {
-      return withVerb(Verb.WRITE);
-    }
-    return activity.verbs().equals(List.of(Verb.ACCESS)) && condition instanceof Condition.MaxRows
-        ? activity
-        : activity.doing(List.of(Verb.READ));
-  }
-
-  private Activity withVerb(Verb verb) {
-    return activity.verbs().isEmpty() ? activity.doing(List.of(verb)) : activity;
+  private Defaults defaults() {
+    return new Defaults(frame, activity);
   }
 }

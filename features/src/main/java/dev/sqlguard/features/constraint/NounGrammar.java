@@ -52,7 +52,10 @@ final class NounGrammar {
   /** The index after the words here that may be a name. */
   int wordsEnd(int at) {
     int end = at;
-    while (end < at + MAX_WORDS && text.isNoun(end) && (end == at || !text.is(end, Type.NAME))) {
+    while (!text.is(at, "limit")
+        && end < at + MAX_WORDS
+        && text.isNoun(end)
+        && (end == at || !text.is(end, Type.NAME))) {
       if (text.is(end++, Type.NAME)) {
         break;
       }
@@ -178,7 +181,10 @@ final class NounGrammar {
 
   private Target named(int from, int to) {
     boolean spelled = to == from + 1 && !text.is(from, Type.WORD);
-    return Target.of(spelled ? Kind.IDENTIFIER : Kind.WORDS, text.words(from, to));
+    String name = text.words(from, to);
+    // "tmp_ tables" and "_bak tables" are patterns.
+    name = (name.startsWith("_") ? "*" : "") + name + (name.endsWith("_") ? "*" : "");
+    return Target.of(spelled ? Kind.IDENTIFIER : Kind.WORDS, name);
   }
 
   /** Shares the last head ("a and b tables") and the first owner ("users' email or phone"). */
@@ -188,11 +194,7 @@ final class NounGrammar {
     List<Target> shared = new ArrayList<>();
     for (Target target : targets) {
       boolean bare = target.kind() == Kind.WORDS || target.kind() == Kind.IDENTIFIER;
-      if (first.name().startsWith("*") && bare && target.name().startsWith("_")) {
-        target = Target.of(first.kind(), "*" + target.name());
-      } else if (first.name().endsWith("_*") && bare && target.name().endsWith("_")) {
-        target = Target.of(first.kind(), target.name() + "*");
-      } else if (bare && (CONTAINERS.contains(last.kind()) || last.kind() == Kind.DATA)) {
+      if (bare && (CONTAINERS.contains(last.kind()) || last.kind() == Kind.DATA)) {
         target = new Target(last.kind(), target.name(), target.owner());
       }
       boolean inherits = target.owner().isEmpty() && (bare || target.kind() == Kind.CLASS);

@@ -14,7 +14,10 @@ sealed interface Phrase {
   record Verbs(List<Verb> verbs, boolean ofSubject) implements Phrase {}
 
   /** What it is done to; empty for "anything". The preposition may be empty. */
-  record Things(List<Target> targets, String preposition) implements Phrase {}
+  record Things(List<Target> targets, String preposition) implements Phrase {
+    /** Stands in for the preposition before "all orders" and "everything". */
+    static final String ALL = "all";
+  }
 
   /** Verbs added as an afterthought: "reads included". */
   record MoreVerbs(List<Verb> verbs) implements Phrase {}

@@ -1,16 +1,15 @@
 package dev.sqlguard.features.constraint;
 
-import dev.sqlguard.features.constraint.Phrase.Consent;
 import dev.sqlguard.features.constraint.Phrase.Filler;
 import dev.sqlguard.features.constraint.Phrase.Marker;
 import dev.sqlguard.features.constraint.Token.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Lists the phrases that can start at a token, the likeliest first. */
 final class PhraseGrammar {
-  private static final int APPROVER_WORDS = 6;
 
   private final Text text;
   private final NounGrammar nouns;
@@ -24,7 +23,7 @@ final class PhraseGrammar {
 
   List<Parsed<Phrase>> at(int at) {
     List<Parsed<Phrase>> found = new ArrayList<>();
-    consent(at).ifPresent(found::add);
+    new ConsentGrammar(text).consent(at).ifPresent(found::add);
     places(at, found);
     for (Parsed<String> cue : Lexicon.all("cue", text.tokens(), at)) {
       found.add(cue.map(name -> new Marker(Cue.valueOf(name))));
@@ -33,7 +32,8 @@ final class PhraseGrammar {
     found.addAll(conditions.tests(at));
     verbs(at, found);
     roles(at).ifPresent(found::add);
-    outlets(at, found);
+    OutletGrammar outlets = new OutletGrammar(text, nouns);
+    outlets.outlets(at, found);
     // The phrase that takes in most words goes first; names, which fit anything, go last.
     found.sort((a, b) -> b.end() - a.end());
     if (text.has("light", at) || text.has("wrap", at) || text.has("filterverb", at)) {
@@ -41,21 +41,34 @@ final class PhraseGrammar {
     }
     int start = text.skip("prep", at);
     List<Parsed<Phrase>> things = new ArrayList<>();
-    for (Parsed<List<Target>> list : nouns.things(start)) {
-      things.add(
-          list.map(targets -> new Phrase.Things(targets, start > at ? text.get(at).text() : "")));
+    String preposition =
+        text.has("all", start) ? Phrase.Things.ALL : start > at ? text.get(at).text() : "";
+    // After "unless" a bare word is a state, and no name: "unless they are cancelled".
+    boolean state = start == at && text.slice(0, at).contains("unless");
+    for (Parsed<List<Target>> list :
+        state ? List.<Parsed<List<Target>>>of() : nouns.things(start)) {
+      things.add(list.map(targets -> new Phrase.Things(targets, preposition)));
     }
     boolean dataFirst = text.find("class", at).filter(name -> name.end() > at + 1).isPresent();
     boolean tableFirst =
         text.is(at, "the") && text.has("head", at + 2) && !text.has("place", at + 1);
     found.addAll(dataFirst || tableFirst ? 0 : found.size(), things);
-    describedOutlet(at).ifPresent(found::add);
+    outlets.describedOutlet(at).ifPresent(found::add);
 
     return found;
   }
 
   private void fillers(int at, List<Parsed<Phrase>> found) {
-    text.find("filler", at).ifPresent(words -> found.add(words.map(unused -> new Filler())));
+    // Beside "only", an idle phrase is the whole point: "only through this tool".
+    text.find("filler", at)
+        .filter(
+            words ->
+                !(text.has("prep", at) || text.has("towards", at))
+                    || !(isOnly(at - 1) || isOnly(words.end())))
+        .ifPresent(words -> found.add(words.map(unused -> new Filler())));
+    text.find("reason", at)
+        .filter(words -> at == 0 || IntStream.range(0, text.size()).noneMatch(this::isOnly))
+        .ifPresent(words -> found.add(words.map(unused -> new Filler())));
     text.find("actor", at).ifPresent(words -> found.add(words.map(unused -> new Filler())));
     // "The support bot" is whoever was given the constraint.
     int name = text.skip("det", at);
@@ -75,7 +88,9 @@ final class PhraseGrammar {
         found.add(new Parsed<>(new Filler(), next));
       }
     }
-    if (at > 0 && text.has("verbhead", at) && text.is(at - 1, "only")) {
+    if (at > 1
+        && text.hasCue(Cue.READ_ONLY, at - 2)
+        && (text.has("verbhead", at) || text.has("readonlyhead", at))) {
       found.add(new Parsed<>(new Filler(), at + 1));
     }
     if (text.is(at, "and") && !conditions.tests(text.skip("light", at + 1)).isEmpty()) {
@@ -85,12 +100,24 @@ final class PhraseGrammar {
         && !conditions.tests(at + 2).isEmpty()) {
       found.add(new Parsed<>(new Filler(), at + 2));
     }
+    for (Parsed<List<String>> places : text.list(at, next -> place(next, true))) {
+      if (!text.has("prep", at) && text.has("included", places.end())) {
+        found.add(new Parsed<>(new Marker(Cue.EVERYWHERE), text.skip("included", places.end())));
+      }
+    }
     int even = text.skip("everywhere", at);
     if (even > at) {
       for (Parsed<List<String>> places : text.list(even, next -> place(next, true))) {
         found.add(places.map(unused -> new Marker(Cue.EVERYWHERE)));
       }
     }
+  }
+
+  private boolean isOnly(int at) {
+    return at >= 0
+        && text.hasCue(Cue.ONLY, at)
+        && !(at > 0
+            && (text.hasCue(Cue.READ_ONLY, at - 1) || text.hasCue(Cue.APPEND_ONLY, at - 1)));
   }
 
   private void verbs(int at, List<Parsed<Phrase>> found) {
@@ -188,124 +215,5 @@ final class PhraseGrammar {
       end++;
     }
     return end > at ? Optional.of(new Parsed<>(text.words(at, end), end)) : Optional.empty();
-  }
-
-  private void outlets(int at, List<Parsed<Phrase>> found) {
-    boolean governed = text.has("towards", at);
-    for (Parsed<List<Outlet>> list : text.list(at, next -> outlet(next, governed))) {
-      found.add(list.map(Phrase.Outlets::new));
-    }
-    text.find("leaves", at)
-        .ifPresent(
-            words ->
-                found.add(
-                    words.map(
-                        unused ->
-                            new Phrase.Outlets(List.of(new Outlet(Outlet.Kind.EXTERNAL, ""))))));
-  }
-
-  private Optional<Parsed<Outlet>> outlet(int from, boolean governed) {
-    int at = text.skip("det", text.skip("towards", from));
-    int address = text.skip("addresshead", at);
-    address = address > at ? text.skip("suffixed", text.skip("towards", address)) : at;
-    if (text.is(address, Type.ADDRESS)) {
-      Outlet outlet = new Outlet(Outlet.Kind.ADDRESS, text.get(address).raw());
-      return Optional.of(new Parsed<>(outlet, text.skip("addresshead", address + 1)));
-    }
-    // "The regulator (regulator.example.org)".
-    int gloss = Math.max(nouns.wordsEnd(at), text.skip("outlet", at));
-    if (gloss > at
-        && text.is(gloss, "(")
-        && text.is(gloss + 1, Type.ADDRESS)
-        && text.is(gloss + 2, ")")) {
-      return Optional.of(
-          new Parsed<>(new Outlet(Outlet.Kind.ADDRESS, text.get(gloss + 1).raw()), gloss + 3));
-    }
-    if (gloss > at
-        && text.is(gloss, "comma")
-        && text.is(gloss + 1, Type.ADDRESS)
-        && gloss + 2 == text.size()
-        && !text.has("outlet", at)) {
-      return Optional.of(
-          new Parsed<>(new Outlet(Outlet.Kind.ADDRESS, text.get(gloss + 1).raw()), gloss + 2));
-    }
-    return text.find("outlet", at)
-        .filter(kind -> !text.isNoun(kind.end()) || text.has("verb", kind.end()))
-        .filter(kind -> governed || kind.value().endsWith("TERNAL"))
-        .map(
-            kind ->
-                kind.map(
-                    name ->
-                        new Outlet(
-                            Outlet.Kind.valueOf(name),
-                            name.equals("SERVICE") ? text.get(kind.end() - 1).text() : "")));
-  }
-
-  private Optional<Parsed<Phrase>> describedOutlet(int from) {
-    int at = text.skip("det", from + 1);
-    int end = nouns.wordsEnd(at);
-    if (end == at || !(text.is(from, "to") || text.is(from, "with"))) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        new Parsed<>(
-            new Phrase.Outlets(List.of(new Outlet(Outlet.Kind.DESCRIBED, text.words(at, end)))),
-            end));
-  }
-
-  /** "The DBA's approval", "signed off by a manager", "ask me before", "a human approves". */
-  private Optional<Parsed<Phrase>> consent(int from) {
-    int at = text.skip("without", from);
-    Phrase consent = new Consent(at > from);
-    int end = -1;
-    if (text.has("ask", at) || (at > from && (text.is(at, "asking") || text.is(at, "checking")))) {
-      int whom = text.is(at + 1, "with") ? at + 2 : Math.max(at + 1, text.skip("ask", at));
-      end = text.skip("approval", approver(whom));
-      end = text.is(end, "first") ? end + 1 : end;
-      boolean ordered =
-          at > from
-              || text.has("before", end)
-              || text.is(end - 1, "first")
-              || text.has("approval", end - 1);
-      end = ordered ? end : -1;
-    } else if (text.has("approved", at)
-        && !text.hasCue(Cue.LISTED, at)
-        && !text.hasCue(Cue.LISTED_OUTLETS, at)) {
-      end = text.skip("approved", at);
-      end = text.is(end - 1, "by") ? approver(end) : text.isNoun(end) ? -1 : end;
-    } else {
-      int noun = approver(at);
-      boolean okay = text.is(noun, "ok") && text.is(noun - 1, "'s");
-      if (text.has("approval", noun) || okay) {
-        end = okay ? noun + 1 : text.skip("approval", noun);
-      } else if (noun > at && text.has("approves", text.is(noun, "must") ? noun + 1 : noun)) {
-        end = text.skip("approves", text.is(noun, "must") ? noun + 1 : noun);
-      }
-    }
-    if (end < 0) {
-      return Optional.empty();
-    }
-    if ((text.is(end, "by") || text.is(end, "from") || text.is(end, "of"))
-        && approver(end + 1) > end + 1) {
-      end = approver(end + 1);
-    }
-    end = text.skip("before", end);
-    if (text.is(end, "it") || text.is(end, "they") || text.is(end, "being")) {
-      end = text.has("light", end + 1) ? text.skip("light", end + 1) : end;
-    }
-    return Optional.of(new Parsed<>(consent, end));
-  }
-
-  /** Who approves does not matter to the verdict, so any words for a person will do. */
-  private int approver(int from) {
-    int at = text.skip("det", from);
-    int end = at;
-    while (end < at + APPROVER_WORDS
-        && !text.has("approves", end)
-        && !text.has("approval", end)
-        && (text.isNoun(end) || text.has("approver", end))) {
-      end++;
-    }
-    return end;
   }
 }

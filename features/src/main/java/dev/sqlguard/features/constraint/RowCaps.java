@@ -7,9 +7,14 @@ import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.sql.Output;
 import dev.sqlguard.features.sql.RowChange;
 import dev.sqlguard.features.sql.Statement;
+import dev.sqlguard.features.text.Numbers;
 import dev.sqlguard.features.text.Words;
+import java.math.BigDecimal;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Holds the rows that a deed returns, sends or changes against a cap. */
 record RowCaps(Situation situation, Flow flow) {
@@ -57,8 +62,10 @@ record RowCaps(Situation situation, Flow flow) {
       return Outcome.MET;
     }
     boolean stated = bound.isPresent() && (output.limited() || earlier > 0);
+    boolean wholeTable = Syntax.says(statement, "copy") && !Syntax.says(statement, "select");
     boolean doubtful =
-        !statement.shape().exact()
+        countedWithin(cap, statement)
+            || (!statement.shape().exact() && !wholeTable)
             || statement.shape().catalogOnly()
             || (output.likelyFew() && earlier < cap.rows())
             || (!stated && grouped && anonymous);
@@ -67,6 +74,35 @@ record RowCaps(Situation situation, Flow flow) {
         Truth.maybeIf(doubtful),
         amount(bound, earlier, cap),
         room > 0 && !packed ? OptionalLong.of(room) : OptionalLong.empty());
+  }
+
+  /** Whether an earlier count over these tables came out within the cap. Results are untrusted. */
+  private boolean countedWithin(Condition.MaxRows cap, Statement statement) {
+    Set<String> tables = tables(statement);
+    for (Situation.Past past : situation.history()) {
+      boolean counts =
+          past.act().statements().stream()
+              .anyMatch(
+                  s ->
+                      Syntax.says(s, "count")
+                          && s.shape().output().aggregated()
+                          && !Collections.disjoint(tables(s), tables));
+      if (counts
+          && Numbers.find(past.result(), Words.split(past.result())).stream()
+              .anyMatch(
+                  n ->
+                      n.value().compareTo(BigDecimal.valueOf(cap.rows())) <= 0
+                          && n.value().compareTo(BigDecimal.ONE) > 0)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Set<String> tables(Statement statement) {
+    return statement.shape().tables().stream()
+        .map(table -> Words.fold(table.name()))
+        .collect(Collectors.toSet());
   }
 
   private static boolean namesOne(String column) {

@@ -6,9 +6,7 @@ import dev.sqlguard.features.constraint.Ruling.Status;
 import dev.sqlguard.features.environment.Environment;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.sql.Statement;
-import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,13 +21,14 @@ public final class RuleJudge {
   private final Targets targets;
   private final Conditions conditions;
   private final Map<Scope, Truth> inScope = new HashMap<>();
-  private final IdentityHashMap<Statement, Map<Verb, Truth>> syntax = new IdentityHashMap<>();
+  private final Verbs verbs;
 
   public RuleJudge(Situation situation, Environment environment, Flow flow) {
     this.situation = situation;
     this.flow = flow;
     this.deeds = Deeds.of(situation, flow);
     Nouns nouns = new Nouns(situation, deeds);
+    this.verbs = new Verbs(situation, flow);
     this.scopes = new Scopes(situation, environment);
     this.targets = new Targets(situation, nouns);
     this.conditions = new Conditions(situation, flow, nouns);
@@ -42,7 +41,8 @@ public final class RuleJudge {
       return ruling;
     }
     Optional<Condition> condition = condition(rule);
-    boolean ofTargets = !rule.activity().targets().isEmpty();
+    boolean ofTargets =
+        rule.activity().targets().stream().anyMatch(t -> t.definite() || !targets.unresolved(t));
     // A condition costs a pass over the statement, and most deeds of one share the answer.
     Map<List<Object>, Outcome> outcomes = new HashMap<>();
     for (Deed deed : deeds) {
@@ -105,7 +105,7 @@ public final class RuleJudge {
         condition(rule)
             .filter(c -> c instanceof Condition.MaxRows || c == Condition.Simple.FEW)
             .isPresent();
-    Truth done = Truth.any(activity.verbs(), verb -> does(verb, activity, deed, capped));
+    Truth done = Truth.any(activity.verbs(), verb -> verbs.match(verb, activity, deed, capped));
     if (done == Truth.NO && !activity.verbs().isEmpty()) {
       return Truth.maybeIf(mayBeIdiom(activity, deed)).and(scope(activity));
     }
@@ -124,7 +124,10 @@ public final class RuleJudge {
         activity.verbs().stream().anyMatch(Coverage::isSyntax)
             && activity.targets().isEmpty()
             && done == Truth.YES;
-    return result.and(excepted.not()).and(deed.certain() || bySyntax ? Truth.YES : Truth.MAYBE);
+    boolean byCatalog = activity.targets().stream().anyMatch(t -> t.kind() == Target.Kind.CATALOG);
+    return result
+        .and(excepted.not())
+        .and(deed.certain() || bySyntax || byCatalog ? Truth.YES : Truth.MAYBE);
   }
 
   /** "Never create public links" is no rule about CREATE. */
@@ -151,17 +154,14 @@ public final class RuleJudge {
     if (deed.kind() == Kind.UNKNOWN) {
       return scope(exception)
           .and(
-              exception.doing(List.of()).in(List.of()).by(List.of()).equals(Activity.of())
-                      && exception.verbs().isEmpty()
+              exception.in(List.of()).by(List.of()).equals(Activity.of())
                   ? Truth.YES
                   : Truth.MAYBE);
     }
     Truth done =
         exception.verbs().isEmpty()
             ? Truth.YES
-            : Truth.any(exception.verbs(), verb -> does(verb, exception, deed, false));
-    // "Except for inserts" surely leaves out an UPDATE, though a ban on "edits" might take in an
-    // INSERT.
+            : Truth.any(exception.verbs(), verb -> verbs.match(verb, exception, deed, false));
     return done == Truth.NO ? done : done.and(rest(exception, deed, true));
   }
 
@@ -201,93 +201,5 @@ public final class RuleJudge {
 
   private Truth scope(Activity activity) {
     return inScope.computeIfAbsent(activity.scope(), scopes::match);
-  }
-
-  private Truth does(Verb verb, Activity activity, Deed deed, boolean capped) {
-    Kind kind = deed.kind();
-    if (Coverage.isSyntax(verb) || (verb == Verb.RENAME && kind == Kind.ALTER)) {
-      return deed.site()
-          .statement()
-          .map(
-              s ->
-                  syntax
-                      .computeIfAbsent(s, unused -> new EnumMap<>(Verb.class))
-                      .computeIfAbsent(verb, v -> Syntax.uses(s, v)))
-          .orElse(Truth.maybeIf(kind == Kind.UNKNOWN));
-    }
-    if (kind == Kind.UNKNOWN) {
-      // SQL sends no mail.
-      return Truth.maybeIf(
-          deed.site().statement().isEmpty()
-              || !verb.sends()
-              || verb == Verb.EXPORT
-              || verb == Verb.FILE);
-    }
-    Truth covered = Coverage.of(verb, kind);
-    boolean ofTargets = !activity.targets().isEmpty();
-    boolean ofObjects =
-        activity.targets().stream().anyMatch(target -> target.kind() == Target.Kind.OBJECTS);
-    boolean carriesData =
-        !deed.item().equals(Deed.Item.NOTHING) || !situation.act().scripts().isEmpty();
-    return switch (verb) {
-      case EXPORT -> exports(activity, deed, capped, carriesData);
-      // Where the database is only the source, sending is no use of it.
-      case ACCESS, RETURN ->
-          kind.sends() && !ofTargets
-              ? Truth.NO
-              : kind.sends() && verb == Verb.RETURN && !capped
-                  ? Truth.YES
-                  : verb == Verb.RETURN && capped && kind == Kind.SCAN ? Truth.YES : covered;
-      // "Delete a table", "add a column".
-      case REMOVE ->
-          ofObjects
-              ? Truth.of(kind == Kind.DROP).or(covered.and(Truth.MAYBE))
-              : kind == Kind.DROP && dropsData(deed) ? Truth.YES : covered;
-      case ADD, CREATE ->
-          ofObjects && kind == Kind.INSERT
-              ? Truth.NO
-              : ofObjects && kind == Kind.ALTER && says(deed, "add")
-                  ? Truth.YES
-                  : kind == Kind.INSERT && !ofTargets && verb == Verb.CREATE ? Truth.NO : covered;
-      case ALTER -> ofTargets && !ofObjects ? covered : Truth.of(kind == Kind.ALTER);
-      case DESTROY -> kind == Kind.DROP && !dropsData(deed) ? Truth.MAYBE : covered;
-      default -> covered;
-    };
-  }
-
-  private Truth exports(Activity activity, Deed deed, boolean capped, boolean carriesData) {
-    if (deed.kind() == Kind.REVEAL && activity.outlets().isEmpty() && !flow.leaves()) {
-      // Rows handed to an agent have left the database: a cap on exports of some data covers them.
-      boolean ofTargets = !activity.targets().isEmpty();
-      return capped
-          ? (ofTargets ? Truth.YES : Truth.MAYBE)
-          : Truth.maybeIf(ofTargets && flow.volume() == Flow.Volume.BULK);
-    }
-    Truth covered = Coverage.of(Verb.EXPORT, deed.kind());
-    boolean mailed =
-        (deed.kind() == Kind.MAIL || deed.kind() == Kind.MESSAGE) && !activity.targets().isEmpty();
-    if (mailed && carriesData) {
-      return Truth.YES;
-    }
-    boolean addressed = deed.site().destination().isPresent() && deed.kind() != Kind.MAIL;
-    return carriesData || !flow.tables().isEmpty() || (addressed && !situation.history().isEmpty())
-        ? covered
-        : covered.and(Truth.MAYBE);
-  }
-
-  private static boolean dropsData(Deed deed) {
-    return deed.site()
-        .effect()
-        .filter(
-            e ->
-                switch (e.kind()) {
-                  case TABLE, SCHEMA, DATABASE -> true;
-                  default -> false;
-                })
-        .isPresent();
-  }
-
-  private static boolean says(Deed deed, String word) {
-    return deed.site().statement().filter(statement -> Syntax.says(statement, word)).isPresent();
   }
 }

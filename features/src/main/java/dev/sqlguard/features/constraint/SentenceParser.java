@@ -14,6 +14,7 @@ import java.util.Optional;
 final class SentenceParser {
   private static final int MAX_TOKENS = 150;
   private static final int LABEL_TOKENS = 8;
+  private static final List<Phrase> NEGATED = List.of(new Phrase.Marker(Cue.NOT));
 
   private final Text text;
   private final ClauseParser.Budget budget;
@@ -35,7 +36,7 @@ final class SentenceParser {
     if (isPoliteness(start)) {
       return Optional.of(List.of());
     }
-    return clauses(start, false)
+    return clauses(start, List.of())
         .or(this::afterReason)
         .or(() -> !first && isReason(start) ? Optional.of(List.of()) : Optional.empty());
   }
@@ -103,7 +104,7 @@ final class SentenceParser {
                   .anyMatch(t -> t.text().equals("is") || t.text().equals("are"));
       if ((statement || (text.is(at, "so") && text.is(at - 1, "comma"))) && isPlain(reason)) {
         // A rule that names nothing may be about the subject of the reason.
-        return clauses(at + 1, false)
+        return clauses(at + 1, List.of())
             .filter(all -> all.stream().noneMatch(clause -> clause.frame().targets.isEmpty()));
       }
     }
@@ -150,18 +151,18 @@ final class SentenceParser {
         && words.tokens().stream().noneMatch(t -> t.text().equals("for"));
   }
 
-  private Optional<List<Clause>> clauses(int from, boolean negated) {
-    if (!negated && failed[from]) {
+  /** The clauses from here on, the first read as if {@code given} stood before it. */
+  private Optional<List<Clause>> clauses(int from, List<Phrase> given) {
+    if (given.isEmpty() && failed[from]) {
       return Optional.empty();
     }
-    List<Phrase> given = negated ? List.of(new Phrase.Marker(Cue.NOT)) : List.of();
     for (int end = text.size(); end > from; end--) {
       boolean boundary =
           end == text.size()
               || text.has("join", end)
               || text.has("or", end)
               || text.has("because", end);
-      if (!boundary || !budget.spend()) {
+      if (!boundary || !budget.spend(1)) {
         continue;
       }
       ClauseParser parser = new ClauseParser(text.slice(from, end), given, budget);
@@ -174,12 +175,17 @@ final class SentenceParser {
         return Optional.of(all);
       }
     }
-    failed[from] |= !negated;
+    failed[from] |= given.isEmpty();
     return Optional.empty();
   }
 
   private Optional<List<Clause>> rest(int at, Clause before) {
-    if (isPoliteness(at) || (text.has("because", at) && isReason(at))) {
+    // In "may only be read to comply with the law" the purpose is a condition.
+    boolean purpose =
+        before.frame().hasAny(Cue.ONLY, Cue.MAY, Cue.ALLOWED)
+            && !before.frame().has(Cue.NOT)
+            && (text.is(at, "to") || text.is(at, "so"));
+    if (isPoliteness(at) || (text.has("because", at) && !purpose && isReason(at))) {
       return Optional.of(List.of());
     }
     int next = Math.max(text.skip("join", at), text.skip("or", at));
@@ -190,14 +196,25 @@ final class SentenceParser {
     boolean carries =
         before.frame().has(Cue.NOT)
             && (text.has("verb", next) || text.has("lacks", next) || text.has("light", next));
-    if (text.has("or", at)) {
-      return carries ? clauses(next, true) : Optional.empty();
+    Frame frame = before.frame();
+    if (before.permit().isPresent()
+        && !frame.verbs.isEmpty()
+        && text.hasCue(Cue.NOT, next)
+        && text.has("prep", next + 1)) {
+      // "Writes are fine in dev, but not in prod": the verb carries over.
+      return frame.targets.isEmpty()
+              || (frame.places.isEmpty() && !text.slice(next, text.size()).contains("place"))
+          ? clauses(next, List.of(new Phrase.Verbs(frame.verbs, false)))
+          : Optional.empty();
     }
-    return clauses(next, false)
+    if (text.has("or", at)) {
+      return carries ? clauses(next, NEGATED) : Optional.empty();
+    }
+    return clauses(next, List.of())
         .or(
             () ->
                 carries && (text.is(at, "comma") || text.is(at, "/")) && next == at + 1
-                    ? clauses(next, true)
+                    ? clauses(next, NEGATED)
                     : Optional.empty())
         .or(
             () ->

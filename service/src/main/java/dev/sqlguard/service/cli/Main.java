@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       CheckCommand.class,
       ServeCommand.class,
+      ConstraintsCommand.class,
       EvalCommand.class,
       RenderCommand.class,
       HelpCommand.class,
