@@ -34,6 +34,8 @@ final class Lexicon {
     HEALTH,
     /** Personal for a person, doubtful when the owner is unknown. */
     PERSON,
+    /** The same, and also personal in a record that points at a person. */
+    RECORD,
     /** Personal for a person, and otherwise not. */
     ONLY_PERSON,
     /** Doubtful even for a person. */

@@ -144,6 +144,7 @@ final class Names {
             case THING -> Rating.NONE;
             case LINKED, UNKNOWN, BUSINESS -> Rating.MAYBE_PERSONAL;
           };
+      case RECORD -> byOwner(Kind.PERSON, owner == Owner.LINKED ? Owner.PERSON : owner, alone);
       case ONLY_PERSON -> person ? Rating.PERSONAL : Rating.NONE;
       case MAYBE_PERSON -> person ? Rating.MAYBE_PERSONAL : Rating.NONE;
       case NONE -> Rating.NONE;

@@ -62,7 +62,7 @@ final class Cardinality {
   /** Whether few rows of each of {@code sources} take part; of any source, if none is given. */
   boolean few(List<Expr.Ref> refs) {
     return refs.isEmpty()
-        ? anyFew
+        ? anyFew && joinedToFew()
         : refs.stream()
             .allMatch(
                 ref ->
@@ -75,7 +75,8 @@ final class Cardinality {
     for (Source candidate : from.sources) {
       boolean single =
           pins.pins.values().stream()
-              .anyMatch(pin -> pin.listed() && belongs(pin.ref(), candidate) && own(pin.ref()));
+              .anyMatch(
+                  pin -> pin.listed() && candidate.equals(pin.ref().source()) && own(pin.ref()));
       boolean composite =
           keys(candidate).stream()
               .anyMatch(
@@ -96,8 +97,15 @@ final class Cardinality {
     return listed.contains(source);
   }
 
-  private boolean belongs(Expr.Ref ref, Source source) {
-    return source.equals(ref.source());
+  /** A cross join with a whole table is not few, however narrow its other side. */
+  private boolean joinedToFew() {
+    Set<Source> reached = new HashSet<>(few);
+    spread(reached, link -> true, pins.joins);
+    return from.joinedByName
+        || pins.joins.stream().anyMatch(link -> link.to().source() == null)
+        || from.sources.stream()
+            .allMatch(
+                source -> source.lateral || reached.contains(source) || source.relation.small());
   }
 
   private void settle() {

@@ -59,6 +59,7 @@ final class Projection {
 
     List<Expr> groups = new ArrayList<>();
     for (Expression node : Nodes.among(select.getGroupBy())) {
+      walk.spend(items.size()); // each key is compared with each item
       groups.add(Grouping.grouped(expressions.of(node, named), items));
     }
     List<Expr> filters =

@@ -146,6 +146,7 @@ class OutputTest {
       false ¦ SELECT email FROM users WHERE agent_id = 7
       false ¦ SELECT u.email FROM users u JOIN stores s ON s.id = u.store_id WHERE s.id = 7
       false ¦ SELECT b.email FROM customers a, customers b WHERE a.id = 7
+      false ¦ SELECT sku FROM orders CROSS JOIN lines WHERE id = 7
       """)
   void guessesWhenFewPeopleComeOut(boolean few, String sql) {
     assertThat(shape(sql).output().likelyFew()).isEqualTo(few);
