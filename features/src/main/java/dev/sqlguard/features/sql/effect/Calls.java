@@ -8,6 +8,7 @@ import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.text.WordList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -36,8 +37,9 @@ final class Calls {
     this.labels = labels;
   }
 
+  /** Whether the effect comes from evaluating an expression, rather than from a clause. */
   static boolean isCall(Effect effect) {
-    return effect.keyword().equals(KEYWORD);
+    return List.of(KEYWORD, "NEXT VALUE FOR", ":=").contains(effect.keyword());
   }
 
   /** Adds the effect of the call whose name ends at {@code at}, if there is one. */
