@@ -12,16 +12,10 @@ import dev.sqlguard.inference.Scorer.Priority;
 import dev.sqlguard.service.rules.Judge;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResponse;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -41,17 +35,16 @@ public final class Guard implements AutoCloseable {
   public static final int BULK_WINDOW = Math.max(64, 16 * CORES);
 
   private static final int MOST_QUEUED_SINGLES = 1024;
-  private static final long STACK_BYTES = 16L << 20;
 
   private final BiFunction<CheckRequest, Deadline, Evidence> analysis;
   private final Settings settings;
   private final Optional<ModelGate> model;
   private final Timer timer = new Timer("guard-timer");
   // More threads than cores, so that a few huge requests do not hold up the small ones.
-  private final ExecutorService singles = pool("analysis", 4 * CORES, MOST_QUEUED_SINGLES);
+  private final Workers singles = new Workers("analysis", 4 * CORES, MOST_QUEUED_SINGLES);
   // These two queues are bounded by their callers' windows and by the queue above.
-  private final ExecutorService bulk = pool("bulk-analysis", CORES, Integer.MAX_VALUE);
-  private final ExecutorService judges = pool("judge", 2 * CORES, Integer.MAX_VALUE);
+  private final Workers bulk = new Workers("bulk-analysis", CORES, Integer.MAX_VALUE);
+  private final Workers judges = new Workers("judge", 2 * CORES, Integer.MAX_VALUE);
 
   /** Takes over {@code scorer}, and closes it in the end. Without one, strict rules answer. */
   public Guard(Optional<Scorer> scorer, Settings settings) {
@@ -73,8 +66,16 @@ public final class Guard implements AutoCloseable {
   public CompletableFuture<CheckResponse> check(CheckRequest request, Cutoff answerBy) {
     Check check =
         new Check(request, Priority.SINGLE, answerBy.orSooner(Cutoff.after(settings.budget())));
-    Duration allowed = Comparators.max(settings.budget(), settings.grace());
-    timer.limit(check.evidence, answerBy.orSooner(Cutoff.after(allowed)));
+    Cutoff analysedBy =
+        answerBy.orSooner(Cutoff.after(Comparators.max(settings.budget(), settings.grace())));
+    // A refusal can be retried elsewhere; running out of time in the queue would be a block.
+    if (singles
+        .longestWait()
+        .filter(wait -> wait.multipliedBy(2).compareTo(analysedBy.left()) > 0)
+        .isPresent()) {
+      return CompletableFuture.failedFuture(overloaded());
+    }
+    timer.limit(check.evidence, analysedBy);
     return check.start(singles, check::analyse);
   }
 
@@ -119,6 +120,10 @@ public final class Guard implements AutoCloseable {
     timer.close();
   }
 
+  private static OverloadedException overloaded() {
+    return new OverloadedException("too many checks are waiting; try again later");
+  }
+
   /** One request on its way through the stages. */
   private final class Check {
     final CheckRequest request;
@@ -133,7 +138,7 @@ public final class Guard implements AutoCloseable {
       this.modelBy = modelBy;
     }
 
-    CompletableFuture<CheckResponse> start(ExecutorService pool, Runnable work) {
+    CompletableFuture<CheckResponse> start(Workers pool, Runnable work) {
       Completions.cancelWith(response, evidence);
       Completions.when(evidence, this::consult, this::unanalysed);
       execute(pool, work);
@@ -182,27 +187,12 @@ public final class Guard implements AutoCloseable {
       }
     }
 
-    void execute(ExecutorService pool, Runnable work) {
+    void execute(Workers pool, Runnable work) {
       try {
         pool.execute(work);
       } catch (RejectedExecutionException e) {
-        response.completeExceptionally(new OverloadedException("too many checks are waiting"));
+        response.completeExceptionally(overloaded());
       }
     }
-  }
-
-  private static ExecutorService pool(String name, int threads, int queue) {
-    AtomicInteger count = new AtomicInteger();
-    return new ThreadPoolExecutor(
-        threads,
-        threads,
-        0,
-        TimeUnit.SECONDS,
-        new LinkedBlockingQueue<>(queue),
-        work -> {
-          Thread thread = new Thread(null, work, name + "-" + count.getAndIncrement(), STACK_BYTES);
-          thread.setDaemon(true);
-          return thread;
-        });
   }
 }

@@ -7,13 +7,17 @@ import static dev.sqlguard.v1.DegradedReason.DEGRADED_REASON_BREAKER_OPEN;
 import static dev.sqlguard.v1.DegradedReason.DEGRADED_REASON_OVERLOADED;
 import static dev.sqlguard.v1.DegradedReason.DEGRADED_REASON_TIMEOUT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.ListenableFuture;
 import com.google.common.util.concurrent.RateLimiter;
+import dev.sqlguard.features.Analyzer;
+import dev.sqlguard.features.request.CallReader;
 import dev.sqlguard.service.grpc.FakeModel.Mood;
 import dev.sqlguard.service.guard.Cutoff;
 import dev.sqlguard.service.guard.Guard;
+import dev.sqlguard.service.guard.OverloadedException;
 import dev.sqlguard.service.guard.Settings;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResponse;
@@ -25,7 +29,9 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -130,6 +136,29 @@ class FaultTest {
           .hasSizeGreaterThan(25);
       assertThat(health).containsExactly(true);
       assertThat(model.batcher.queued()).isLessThanOrEqualTo(1);
+    }
+  }
+
+  @Test
+  void whenAnalysisFallsBehindNewChecksAreRefused() throws Exception {
+    Semaphore turns = new Semaphore(0);
+    Analyzer analyzer = new Analyzer(CallReader.DEFAULT);
+    try (Guard guard =
+        new Guard(
+            (request, deadline) -> {
+              turns.acquireUninterruptibly();
+              return analyzer.analyze(request, deadline);
+            },
+            Optional.empty(),
+            Rig.PATIENT)) {
+      int count = 8 * Runtime.getRuntime().availableProcessors() + 1;
+      var queued =
+          IntStream.range(0, count).mapToObj(i -> guard.check(READ, Cutoff.never())).toList();
+      Rig.pause(200);
+      assertThatThrownBy(guard.check(READ, Cutoff.after(Duration.ofMillis(300)))::join)
+          .hasCauseInstanceOf(OverloadedException.class);
+      turns.release(count);
+      assertThat(queued).allMatch(check -> check.join().getVerdict() == Verdict.VERDICT_ALLOW);
     }
   }
 
