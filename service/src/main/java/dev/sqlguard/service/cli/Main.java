@@ -81,7 +81,9 @@ public final class Main {
   private static int misused(ParameterException problem) {
     CommandLine line = problem.getCommandLine();
     line.getErr().println("sqlguard: " + Terminal.escape(String.valueOf(problem.getMessage())));
-    if (!UnmatchedArgumentException.printSuggestions(problem, line.getErr())) {
+    if (line.getParent() == null) {
+      line.usage(line.getErr());
+    } else if (!UnmatchedArgumentException.printSuggestions(problem, line.getErr())) {
       line.getErr().println("See `" + line.getCommandSpec().qualifiedName() + " --help`.");
     }
     return NO_VERDICT;

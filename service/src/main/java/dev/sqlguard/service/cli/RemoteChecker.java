@@ -24,6 +24,7 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Checks through a server. Whatever has been read while earlier calls ran goes in one batch. */
 final class RemoteChecker extends Checker {
@@ -122,8 +123,8 @@ final class RemoteChecker extends Checker {
     }
 
     @Override
-    public void onSuccess(CheckBatchResponse response) {
-      if (response.getResultsCount() != batch.size()) {
+    public void onSuccess(@Nullable CheckBatchResponse response) {
+      if (response == null || response.getResultsCount() != batch.size()) {
         onFailure(Status.INTERNAL.withDescription("wrong number of results").asException());
         return;
       }

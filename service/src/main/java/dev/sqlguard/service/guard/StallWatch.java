@@ -1,9 +1,9 @@
 package dev.sqlguard.service.guard;
 
 import java.time.Duration;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 
@@ -15,8 +15,9 @@ final class StallWatch {
   private final Timer timer;
   private final Duration stall;
   private final Runnable onStall;
-  private final Set<CompletableFuture<?>> line = new LinkedHashSet<>();
+  private final NavigableMap<Long, CompletableFuture<?>> line = new TreeMap<>();
   private Cutoff oldestDue = Cutoff.never();
+  private long tickets;
   private boolean armed;
 
   StallWatch(Timer timer, Duration stall, Runnable onStall) {
@@ -26,23 +27,25 @@ final class StallWatch {
   }
 
   void watch(CompletableFuture<?> item) {
+    long ticket;
     synchronized (this) {
       if (line.isEmpty()) {
         oldestDue = Cutoff.after(stall);
       }
-      line.add(item);
+      ticket = tickets++;
+      line.put(ticket, item);
       if (!armed) {
         arm();
       }
     }
-    Completions.whenDone(item, () -> remove(item));
+    Completions.whenDone(item, () -> remove(ticket));
   }
 
-  private synchronized void remove(CompletableFuture<?> item) {
-    if (line.iterator().next().equals(item)) {
+  private synchronized void remove(long ticket) {
+    if (line.firstKey() == ticket) {
       oldestDue = Cutoff.after(stall);
     }
-    line.remove(item);
+    line.remove(ticket);
   }
 
   private synchronized void arm() {
@@ -61,7 +64,7 @@ final class StallWatch {
         arm();
         return;
       }
-      stalled = List.copyOf(line);
+      stalled = List.copyOf(line.values());
       oldestDue = Cutoff.after(stall);
       arm();
     }

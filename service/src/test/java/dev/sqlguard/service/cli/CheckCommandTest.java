@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
@@ -117,7 +118,8 @@ class CheckCommandTest {
     String input = (Files.readString(EXAMPLES) + DROP.replace("DROP TABLE t", "")).repeat(20);
     String target;
     try (Guard guard = new Guard(Optional.empty(), Settings.DEFAULT);
-        GuardServer server = GuardServer.start(guard, new InetSocketAddress("127.0.0.1", 0))) {
+        GuardServer server =
+            GuardServer.start(guard, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
       target = "127.0.0.1:" + server.port();
       assertThat(run(input, "check", "--json", "--target", target))
           .isEqualTo(run(input, "check", "--json", "--rules-only"));
