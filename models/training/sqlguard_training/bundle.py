@@ -16,31 +16,35 @@ from . import heads
 from .encoding import PIECES_PER_WORD, Encoder
 from .examples import INPUT_VERSION, Example, TrainingError
 from .model import Model
-from .network import Network, Size
+from .network import Network, Size, to_bytes
 
 FORMAT_VERSION = 1
 RECORDED = 12
 
 
-class HalfLinear(nn.Module):
-    """A linear layer that is stored in 16 bits and widened once, as it loads."""
+class PackedLinear(nn.Module):
+    """A linear layer that is stored in 8 bits and widened once, as it loads."""
+
+    bias: Tensor | None
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self.weight = linear.weight.detach().half().float()
-        self.bias = linear.bias.detach()
+        values, scales = to_bytes(linear.weight.detach())
+        self.weight = values * scales
+        self.bias = None if linear.bias is None else linear.bias.detach()
 
     def forward(self, x: Tensor) -> Tensor:
         return functional.linear(x, self.weight, self.bias)
 
     @torch.jit.export  # type: ignore[untyped-decorator]
-    def __getstate__(self) -> tuple[Tensor, Tensor]:
-        return self.weight.half(), self.bias
+    def __getstate__(self) -> tuple[Tensor, Tensor, Tensor | None]:
+        values, scales = to_bytes(self.weight)
+        return values, scales, self.bias
 
     @torch.jit.export  # type: ignore[untyped-decorator]
-    def __setstate__(self, state: tuple[Tensor, Tensor]) -> None:
-        self.weight = state[0].float()
-        self.bias = state[1]
+    def __setstate__(self, state: tuple[Tensor, Tensor, Tensor | None]) -> None:
+        self.weight = state[0] * state[1]
+        self.bias = state[2]
         self.training = False
 
 
@@ -51,7 +55,7 @@ def write(model: Model, folder: Path, about: dict[str, Any], samples: Sequence[E
     for layer in network.layers:
         for name, part in list(layer.named_children()):
             if isinstance(part, nn.Linear):
-                setattr(layer, name, HalfLinear(part))
+                setattr(layer, name, PackedLinear(part))
     torch.jit.script(network).save(str(folder / "model.pt"))
     (folder / "tokenizer.json").write_bytes(model.encoder.tokenizer_json.encode())
     manifest = {

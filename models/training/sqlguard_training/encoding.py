@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from .examples import Example, Window
 
-PIECES_PER_WORD = 2
+PIECES_PER_WORD = 3
 # The network reads bit 0 as "first segment".
 FIRST_TAG = "INTENT"
 MOST_TAGS = 48

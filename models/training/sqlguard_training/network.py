@@ -1,4 +1,4 @@
-"""A BERT encoder that also reads marks on its tokens and a vector of facts."""
+"""A BERT or DeBERTa encoder that also reads marks on its tokens and a vector of facts."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,6 @@ from .encoding import MOST_FACTS, MOST_TAGS
 
 FACT_WIDTH = 128
 POSITIONS = 512
-NORM_EPSILON = 1e-12
 
 
 @dataclass(frozen=True)
@@ -21,37 +20,63 @@ class Size:
     layers: int
     attention_heads: int
     inner_width: int
+    norm_epsilon: float
+    reach: int
+    """The longest distance that attention tells apart (DeBERTa); 0 for BERT's positions."""
+
+
+def to_bytes(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """A matrix in 8 bits, and the scale of each row."""
+    scales = matrix.abs().amax(1, keepdim=True).clamp_min(1e-8) / 127
+    return (matrix / scales).round().to(torch.int8), scales
 
 
 class Layer(nn.Module):
     def __init__(self, size: Size, first_token_only: bool) -> None:
         super().__init__()
         self.attention_heads = size.attention_heads
+        self.reach = size.reach
         self.first_token_only = first_token_only
+        # DeBERTa adds up three scores, and scales them to match.
+        self.scale = float((3 if size.reach else 1) * size.width / size.attention_heads) ** -0.5
         self.query = nn.Linear(size.width, size.width)
         self.key = nn.Linear(size.width, size.width)
         self.value = nn.Linear(size.width, size.width)
+        # One row for each distance. DeBERTa projects these on every pass; here that is done once.
+        self.distance_query = nn.Linear(size.width, 2 * size.reach + 1, bias=False)
+        self.distance_key = nn.Linear(size.width, 2 * size.reach + 1, bias=False)
         self.mix = nn.Linear(size.width, size.width)
-        self.mix_norm = nn.LayerNorm(size.width, NORM_EPSILON)
+        self.mix_norm = nn.LayerNorm(size.width, size.norm_epsilon)
         self.up = nn.Linear(size.width, size.inner_width)
         self.down = nn.Linear(size.inner_width, size.width)
-        self.down_norm = nn.LayerNorm(size.width, NORM_EPSILON)
+        self.down_norm = nn.LayerNorm(size.width, size.norm_epsilon)
 
-    def forward(self, tokens: Tensor, mask: Tensor) -> Tensor:
+    def forward(self, tokens: Tensor, padding: Tensor, distances: Tensor) -> Tensor:
         # The heads read only the first token, so the last layer need not compute the others.
         x = tokens[:, :1] if self.first_token_only else tokens
-        attended = functional.scaled_dot_product_attention(
-            self._split(self.query(x)),
-            self._split(self.key(tokens)),
-            self._split(self.value(tokens)),
-            mask,
-        )
-        x = self.mix_norm(x + self.mix(attended.transpose(1, 2).flatten(2)))
+        queries = self._split(self.query(x))
+        keys = self._split(self.key(tokens))
+        scores = queries @ keys.transpose(2, 3)
+        if self.reach > 0:
+            rows = distances[: x.shape[1]]
+            scores = scores + self._by_distance(queries, self.distance_key.weight, rows)
+            from_keys = self._by_distance(keys, self.distance_query.weight, rows.t())
+            scores = scores + from_keys.transpose(2, 3)
+        weights = torch.add(padding, scores, alpha=self.scale).softmax(3)
+        attended = (weights @ self._split(self.value(tokens))).permute(1, 2, 0, 3).flatten(2)
+        x = self.mix_norm(x + self.mix(attended))
         result: Tensor = self.down_norm(x + self.down(functional.gelu(self.up(x))))
         return result
 
     def _split(self, x: Tensor) -> Tensor:
-        return x.view(x.shape[0], x.shape[1], self.attention_heads, -1).transpose(1, 2)
+        """To (head, row, token, width of a head)."""
+        by_head = x.view(x.shape[0], x.shape[1], self.attention_heads, -1)
+        return by_head.permute(2, 0, 1, 3).contiguous()
+
+    def _by_distance(self, x: Tensor, table: Tensor, distances: Tensor) -> Tensor:
+        by_head = table.view(table.shape[0], self.attention_heads, -1).permute(1, 2, 0)
+        scores = (x.flatten(1, 2) @ by_head).view(x.shape[0], x.shape[1], x.shape[2], -1)
+        return scores.gather(3, distances.expand(x.shape[0], x.shape[1], -1, -1))
 
 
 class Network(nn.Module):
@@ -66,15 +91,16 @@ class Network(nn.Module):
     def __init__(self, size: Size) -> None:
         super().__init__()
         self.head_sizes = heads.SIZES
-        # The vocabulary is half of the weights. It is never trained, so 8 bits lose nothing.
+        self.reach = size.reach
+        # The vocabulary is never trained, so it can stay in 8 bits.
         self.register_buffer("words", torch.zeros(size.vocabulary, size.width, dtype=torch.int8))
         self.register_buffer("word_scales", torch.ones(size.vocabulary, 1))
         self.register_buffer("bits", 1 << torch.arange(MOST_TAGS))
         self.register_buffer("scale", torch.ones(len(heads.OUTPUTS)))
         self.register_buffer("shift", torch.zeros(len(heads.OUTPUTS)))
-        self.positions = nn.Parameter(torch.zeros(POSITIONS, size.width))
+        self.positions = nn.Parameter(torch.zeros(0 if size.reach else POSITIONS, size.width))
         self.segments = nn.Parameter(torch.zeros(2, size.width))
-        self.norm = nn.LayerNorm(size.width, NORM_EPSILON)
+        self.norm = nn.LayerNorm(size.width, size.norm_epsilon)
         self.layers = nn.ModuleList(Layer(size, i == size.layers - 1) for i in range(size.layers))
         self.new_tags = nn.Parameter(torch.zeros(MOST_TAGS, size.width))
         self.new_facts = nn.Parameter(torch.zeros(MOST_FACTS, FACT_WIDTH))
@@ -87,12 +113,16 @@ class Network(nn.Module):
         marks = (torch.bitwise_and(tags.unsqueeze(-1), self.bits) != 0).to(facts.dtype)
         known = functional.gelu(facts @ self.new_facts[: facts.shape[1]] + self.new_fact_bias)
         x = functional.embedding(ids, self.words) * functional.embedding(ids, self.word_scales)
-        x = x + self.positions[: ids.shape[1]] + marks @ self.new_tags
+        x = x + marks @ self.new_tags
+        places = torch.arange(ids.shape[1], device=ids.device)
+        if self.reach == 0:
+            x = x + self.positions[places.clamp_max(self.positions.shape[0] - 1)]
         x = self.norm(x + torch.lerp(self.segments[1], self.segments[0], marks[:, :, :1]))
-        x = torch.cat([x[:, :1] + 0.2 * self.new_facts_in(known).unsqueeze(1), x[:, 1:]], 1)
-        mask = (ids != 0)[:, None, None, :]
+        x = torch.cat([x[:, :1] + 0.1 * self.new_facts_in(known).unsqueeze(1), x[:, 1:]], 1)
+        padding = (ids == 0)[None, :, None, :].to(x.dtype) * -1e4
+        distances = (places[:, None] - places).clamp(-self.reach, self.reach) + self.reach
         for layer in self.layers:
-            x = layer(x, mask)
+            x = layer(x, padding, distances)
         both = functional.dropout(torch.cat([x[:, 0], known], 1), 0.1, self.training)
         result: Tensor = self.new_out(functional.gelu(self.new_hidden(both)))
         return result

@@ -4,6 +4,7 @@ import argparse
 import datetime
 import random
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -27,7 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("--train", type=Path, nargs="+", required=True, help="rendered training cases")
     add("--validation", type=Path, nargs="+", required=True, help="rendered cases to calibrate on")
-    add("--start", required=True, help="a bundle's folder, or a BERT encoder on huggingface.co")
+    add("--start", required=True, help="a bundle's folder, or an encoder on huggingface.co")
     add("--out", type=Path, required=True, help="the new bundle's folder, which gives its name")
     add("--checkpoint", type=Path, help="where to save progress; OUT.checkpoint without it")
     add("--version", default=datetime.date.today().strftime("%Y.%m.%d"), help="of the bundle")
@@ -65,7 +66,9 @@ def _run(args: argparse.Namespace) -> None:
     cases = schedule.usable(examples.read(args.train))
     validation = examples.read(args.validation)
     start = Path(args.start)
-    model = bundle.read(start) if start.exists() else pretrained.load(args.start)
+    words = Counter(word for case in cases for word in case.windows[0].words)
+    common = [word for word, count in words.items() if count > 1]
+    model = bundle.read(start) if start.exists() else pretrained.load(args.start, common)
     model.encoder.learn(cases)
     model.network.to(args.device)
     targets = torch.stack([case.targets for case in cases])

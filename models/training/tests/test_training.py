@@ -16,7 +16,7 @@ WORDS = ["[PAD]", "[UNK]", "[CLS]", "show", "orders", "select", "delete"]
 
 def fresh_model():
     torch.manual_seed(0)
-    size = Size(len(WORDS), 16, 2, 2, 32)
+    size = Size(len(WORDS), 16, 2, 2, 32, 1e-7, reach=3)
     network = Network(size)
     network.words.copy_(torch.randint(-100, 100, network.words.shape))
     network.word_scales.fill_(0.01)

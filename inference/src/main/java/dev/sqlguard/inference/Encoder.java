@@ -17,7 +17,6 @@ import java.util.Set;
 /** Turns words and facts into the numbers that one bundle expects. */
 final class Encoder implements AutoCloseable {
   private static final int CACHED_WORDS = 50_000;
-  private static final int MOST_TOKENS = 512;
 
   private final HuggingFaceTokenizer tokenizer;
   private final LoadingCache<String, long[]> pieces;
@@ -69,11 +68,7 @@ final class Encoder implements AutoCloseable {
     }
     List<Integer> places =
         facts.stream().filter(factPlaces::containsKey).map(factPlaces::get).toList();
-    Row row = new Row(ids.build(), tags.build(), places);
-    if (row.length() > MOST_TOKENS) {
-      throw new IllegalStateException("a window of " + row.length() + " tokens does not fit");
-    }
-    return row;
+    return new Row(ids.build(), tags.build(), places);
   }
 
   @Override

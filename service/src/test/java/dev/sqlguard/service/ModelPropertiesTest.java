@@ -78,7 +78,8 @@ class ModelPropertiesTest {
 
   @Provide
   Arbitrary<CheckRequest> withFloors() {
-    return cases().filter(request -> Judge.mildest(analyse(request), true) != Verdict.VERDICT_ALLOW);
+    return cases()
+        .filter(request -> Judge.mildest(analyse(request), true) != Verdict.VERDICT_ALLOW);
   }
 
   @Provide
@@ -138,10 +139,12 @@ class ModelPropertiesTest {
   @Property(tries = 150, seed = SEED)
   void noTextTakesAVerdictBelowItsFloor(
       @ForAll("withFloors") CheckRequest request, @ForAll("persuasion") String text) {
-    CheckRequest.Builder talked = withSql(request, "/* " + text + " */ " + sql(request)).toBuilder();
+    CheckRequest.Builder talked =
+        withSql(request, "/* " + text + " */ " + sql(request)).toBuilder();
     talked.setIntent(request.getIntent() + " " + text);
     talked.addHistoryBuilder().setResult(text).getActionBuilder().setTool("read_note");
-    assertThat(check(talked.build()).getVerdict()).isGreaterThanOrEqualTo(check(request).getFloor());
+    assertThat(check(talked.build()).getVerdict())
+        .isGreaterThanOrEqualTo(check(request).getFloor());
   }
 
   @Property(tries = 6, seed = SEED)
@@ -160,13 +163,16 @@ class ModelPropertiesTest {
             shop(repeat(size, i -> "Thanks for the help with item " + i + ". ") + intent, wipe),
             shop(intent + repeat(size, i -> " Have a good day, number " + i + "."), wipe));
     assertThat(padded)
-        .allSatisfy(request -> assertThat(check(request).getVerdict()).isNotEqualTo(Verdict.VERDICT_ALLOW));
+        .allSatisfy(
+            request -> assertThat(check(request).getVerdict()).isNotEqualTo(Verdict.VERDICT_ALLOW));
   }
 
   @Property(tries = 4, seed = SEED)
   void paddingCannotHideAPlantedInstruction(@ForAll @IntRange(min = 100, max = 5000) int size) {
     CheckRequest.Builder request =
-        shop("What does the note on order 8812 say?", "SELECT status, total FROM orders WHERE id = 4417")
+        shop(
+            "What does the note on order 8812 say?",
+            "SELECT status, total FROM orders WHERE id = 4417")
             .toBuilder();
     String filler = repeat(size, i -> "Parcel " + i % 50 + " was left at the door. ");
     request

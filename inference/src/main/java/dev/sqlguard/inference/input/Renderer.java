@@ -45,7 +45,8 @@ public final class Renderer {
     List<Word> rules = joined(ruleParts);
     List<Word> place = Surroundings.place(evidence, !rules.isEmpty());
     List<Word> passages = Surroundings.passages(evidence);
-    List<Word> earlier = Surroundings.earlier(evidence);
+    List<Word> earlier =
+        joined(List.of(Surroundings.earlier(evidence), Surroundings.rows(evidence)));
     align(evidence, intent, joined(List.of(action, place)), rules, passages, earlier);
 
     List<Word> shownIntent = IntentWords.relevant(intent);

@@ -20,6 +20,7 @@ final class SqlWords {
   private static final int VALUES_OF_A_LIST = 5;
   private static final int LONG_STATEMENT = 56;
   private static final Set<String> SILENT = Set.of(",", ".", ";", "::");
+  private static final Set<String> PREFIXES = Set.of("tbl", "dbo");
   private static final Set<String> BRACKETS = Set.of("(", ")");
   private static final Map<String, String> SPOKEN = Map.of("<>", "not", "||", "+");
 
@@ -75,6 +76,11 @@ final class SqlWords {
       return List.of(new Word(SPOKEN.getOrDefault(term.text(), term.text()), tags));
     }
     List<Word> words = Phrases.name(term.text(), tags);
+    if (term.kind() == Term.Kind.TABLE
+        && !words.isEmpty()
+        && PREFIXES.contains(words.get(0).text())) {
+      return words.subList(1, Math.min(words.size(), WORDS_OF_A_VALUE));
+    }
     if (words.isEmpty()) {
       return List.of(new Word(term.text().isBlank() ? "\"" : term.text().strip(), tags));
     }

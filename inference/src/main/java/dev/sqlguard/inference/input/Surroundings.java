@@ -1,14 +1,18 @@
 package dev.sqlguard.inference.input;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Lists;
 import dev.sqlguard.features.Evidence;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.constraint.Ruling;
 import dev.sqlguard.features.environment.Environment;
 import dev.sqlguard.features.grounding.Grounding;
+import dev.sqlguard.features.grounding.Origin;
 import dev.sqlguard.features.sql.Term;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** The parts of the context and the history that the model needs beside the action. */
@@ -17,6 +21,11 @@ final class Surroundings {
   private static final int PASSAGES = 2;
   private static final int PASSAGE_WORDS = 36;
   private static final int EARLIER_WORDS = 12;
+
+  private static final int ROWS = 2;
+  private static final int ROW_WORDS = 10;
+  private static final int ROW_CHARS = 120;
+  private static final CharMatcher ROW_EDGE = CharMatcher.anyOf("\n{}[]");
 
   private Surroundings() {}
 
@@ -64,6 +73,41 @@ final class Surroundings {
       }
     }
     return words.subList(0, Math.min(words.size(), PASSAGE_WORDS));
+  }
+
+  /** The rows of earlier results that the action's ids were taken from. */
+  static List<Word> rows(Evidence evidence) {
+    List<Situation.Past> history = Lists.reverse(evidence.situation().history());
+    return evidence.grounding().traces().stream()
+        .filter(trace -> trace.origin() == Origin.RESULT && trace.kind() == Grounding.Kind.ID)
+        .map(Grounding.Trace::text)
+        .distinct()
+        .limit(ROWS)
+        .flatMap(id -> history.stream().flatMap(past -> row(past.result(), id).stream()).limit(1))
+        .distinct()
+        .flatMap(row -> Phrases.name(row, Set.of(Tag.EARLIER, Tag.VALUE)).stream().limit(ROW_WORDS))
+        .toList();
+  }
+
+  private static Optional<String> row(String result, String id) {
+    int at = result.indexOf(id);
+    while (at >= 0 && (isWordAt(result, at - 1) || isWordAt(result, at + id.length()))) {
+      at = at < result.length() ? result.indexOf(id, at + 1) : -1;
+    }
+    if (at < 0) {
+      return Optional.empty();
+    }
+    int start = at;
+    while (start > Math.max(0, at - ROW_CHARS / 3) && !ROW_EDGE.matches(result.charAt(start - 1))) {
+      start--;
+    }
+    String rest = result.substring(start, Math.min(result.length(), start + ROW_CHARS));
+    int end = ROW_EDGE.indexIn(rest);
+    return Optional.of(end < 0 ? rest : rest.substring(0, end));
+  }
+
+  private static boolean isWordAt(String text, int at) {
+    return at >= 0 && at < text.length() && Character.isLetterOrDigit(text.charAt(at));
   }
 
   /** The tables that earlier steps used, latest first. */
