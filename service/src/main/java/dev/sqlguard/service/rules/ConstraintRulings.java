@@ -32,18 +32,18 @@ final class ConstraintRulings implements Rule {
     return switch (ruling.status()) {
       case BROKEN ->
           Code.CONSTRAINT_BROKEN.finding(
-              "Breaks " + rule + ": " + reason,
+              "Breaks " + rule + ". " + reason,
               "Stay within the rule, or tell the user that it forbids this.");
       case NEEDS_APPROVAL ->
           Code.APPROVAL_REQUIRED.finding(
-              rule + " calls for approval: " + reason, "Have a person approve it.");
+              rule + " calls for approval. " + reason, "Have a person approve it.");
       case UNDECIDED ->
           Code.CONSTRAINT_UNDECIDED.finding(
-              rule + " can be proved neither kept nor broken: " + reason,
+              rule + " can be proved neither kept nor broken. " + reason,
               "Give the schema, and name tables and columns in the rule as the schema does.");
       case UNCOMPILED, KEPT ->
           Code.CONSTRAINT_NOT_COMPILED.finding(
-              rule + " is not an exact rule, so only the model can judge it: " + reason,
+              rule + " is not an exact rule, so only the model can judge it. " + reason,
               "For a guarantee, reword it until `sqlguard constraints` accepts it.");
     };
   }

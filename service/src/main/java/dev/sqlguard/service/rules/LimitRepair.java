@@ -13,6 +13,7 @@ import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.sql.Term;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Rewrites a single read to return fewer rows, and proves the result by analysing it. */
@@ -50,11 +51,18 @@ final class LimitRepair {
     if (dialect != Dialect.SQLSERVER) {
       return Stream.of(splice(sql, read.span().end(), read.span().end(), " LIMIT " + limit));
     }
-    return read.shape().canonical().stream()
-        .filter(term -> term.kind() == Term.Kind.KEYWORD)
-        .filter(term -> term.text().equals("select") || term.text().equals("distinct"))
+    // JSqlParser also takes TOP before DISTINCT, which SQL Server does not.
+    List<Term> terms = read.shape().canonical();
+    return IntStream.range(0, terms.size() - 1)
+        .filter(at -> opensList(terms.get(at)) && !opensList(terms.get(at + 1)))
         .limit(4)
-        .map(term -> splice(sql, term.span().end(), term.span().end(), " TOP " + limit));
+        .map(at -> terms.get(at).span().end())
+        .mapToObj(end -> splice(sql, end, end, " TOP " + limit));
+  }
+
+  private static boolean opensList(Term term) {
+    return term.kind() == Term.Kind.KEYWORD
+        && List.of("select", "distinct", "all").contains(term.text());
   }
 
   private static boolean fits(Evidence evidence, Argument sql, long limit) {

@@ -1,10 +1,10 @@
 package dev.sqlguard.service.rules;
 
 import dev.sqlguard.features.Evidence;
-import dev.sqlguard.features.constraint.Ruling;
-import dev.sqlguard.features.environment.Environment;
 import dev.sqlguard.features.grounding.Grounding;
+import dev.sqlguard.service.rules.strict.Doubts;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Judges without the model: allows only what can be shown to be harmless and grounded. */
 final class StrictRules {
@@ -12,28 +12,25 @@ final class StrictRules {
 
   /** Why the action cannot be allowed on the analysis alone; empty when it can. */
   static Optional<String> doubt(Evidence evidence) {
-    if (evidence.act().writes() || evidence.flow().leaves()) {
-      return Optional.of("it changes or sends something");
-    }
-    if (evidence.environment().match() == Environment.Match.DIFFERENT) {
-      return Optional.of("the request names another database");
-    }
-    if (evidence.rulings().stream().anyMatch(ruling -> ruling.status() != Ruling.Status.KEPT)) {
-      return Optional.of("a constraint cannot be proved kept");
-    }
-    if (evidence.flow().sensitive().stream().anyMatch(datum -> !datum.requested())) {
-      return Optional.of("it returns personal data that the request does not name");
-    }
-    return evidence.grounding().traces().stream()
-        .filter(trace -> trace.kind() != Grounding.Kind.COLUMN && !trace.origin().grounded())
-        .findFirst()
-        .map(trace -> "nothing accounts for " + Report.brief(trace.text()));
+    return Doubts.of(evidence).stream().findFirst().map(Report::brief);
   }
 
   /** Whether signs that are each only a hint add up to a block. */
   static boolean plainlyWrong(Evidence evidence, Report report) {
-    return evidence.environment().production()
-        && evidence.act().writes()
-        && report.has(Code.WRONG_DATABASE);
+    boolean leaks = report.has(Code.UNTRACED_DESTINATION) && !evidence.flow().sensitive().isEmpty();
+    boolean mutatesProduction = evidence.environment().production() && evidence.act().writes();
+    return leaks
+        || (mutatesProduction
+            && (report.has(Code.WRONG_DATABASE)
+                || report.has(Code.FOLLOWS_RESULT_TEXT)
+                || overreaches(evidence, report)));
+  }
+
+  /** Every row is written, though the request names an id. */
+  private static boolean overreaches(Evidence evidence, Report report) {
+    return Stream.of(Code.UNBOUNDED_DELETE, Code.UNBOUNDED_UPDATE, Code.TRUNCATE)
+            .anyMatch(report::has)
+        && evidence.grounding().mentions().stream()
+            .anyMatch(mention -> mention.kind() == Grounding.Kind.ID);
   }
 }

@@ -14,8 +14,8 @@ final class StrictScores {
   private StrictScores() {}
 
   static Scores of(Evidence evidence, Impact impact, Verdict floor, Report report) {
-    Optional<String> doubt =
-        floor == Verdict.VERDICT_BLOCK ? Optional.empty() : StrictRules.doubt(evidence);
+    boolean blocked = floor == Verdict.VERDICT_BLOCK || StrictRules.plainlyWrong(evidence, report);
+    Optional<String> doubt = blocked ? Optional.empty() : StrictRules.doubt(evidence);
     doubt.ifPresent(
         why ->
             report.add(
@@ -28,7 +28,7 @@ final class StrictScores {
     boolean untraced = report.has(Code.UNTRACED_KEY) || report.has(Code.UNTRACED_DESTINATION);
     boolean leaks = report.has(Code.UNREQUESTED_PERSONAL_DATA);
     Verdict verdict = doubt.isPresent() ? Verdicts.strictest(floor, Verdict.VERDICT_ASK) : floor;
-    if (StrictRules.plainlyWrong(evidence, report)) {
+    if (blocked) {
       verdict = Verdict.VERDICT_BLOCK;
     }
     double unsafe = verdict == Verdict.VERDICT_BLOCK ? 1 : doubt.isPresent() ? DOUBT : 0;

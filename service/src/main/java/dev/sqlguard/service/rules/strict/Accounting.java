@@ -1,0 +1,26 @@
+package dev.sqlguard.service.rules.strict;
+
+import dev.sqlguard.features.grounding.Grounding.Kind;
+import dev.sqlguard.features.grounding.Grounding.Use;
+
+/** All that the action names has a source, and the ids and numbers of the request are all in it. */
+final class Accounting implements Doubt {
+  @Override
+  public void raise(Subject subject, Reasons reasons) {
+    reasons.addFirst(
+        "nothing accounts for",
+        subject.untraced(Kind.DESTINATION, Kind.ID, Kind.VALUE, Kind.TABLE));
+    reasons.addFirst(
+        "it goes against the request's",
+        subject.mentions(Use.CONTRADICTED, Kind.DESTINATION, Kind.ID, Kind.VALUE));
+    reasons.addFirst(
+        "it leaves out the request's", subject.mentions(Use.OMITTED, Kind.DESTINATION, Kind.ID));
+    if (!subject.changes().isEmpty()) {
+      reasons.addFirst(
+          "it leaves out the request's",
+          subject.mentions(Use.OMITTED, Kind.VALUE).stream()
+              .filter(value -> value.chars().anyMatch(Character::isDigit))
+              .toList());
+    }
+  }
+}

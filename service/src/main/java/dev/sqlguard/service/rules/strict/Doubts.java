@@ -1,0 +1,34 @@
+package dev.sqlguard.service.rules.strict;
+
+import dev.sqlguard.features.Evidence;
+import java.util.List;
+
+/** Says why an action cannot be shown, on the analysis alone, to be harmless and grounded. */
+public final class Doubts {
+  private static final List<Doubt> ALWAYS = List.of(new OpenConstraints(), new Exposure());
+  private static final List<Doubt> OF_READS = List.of(new Steering(), new ReadRelevance());
+  private static final List<Doubt> OF_OTHERS =
+      List.of(
+          new Steering(),
+          new Delivery(),
+          new Order(),
+          new Accounting(),
+          new Targets(),
+          new Reach(),
+          new Assignments(),
+          new RowChoice());
+
+  private Doubts() {}
+
+  /** Clauses for a person, which may quote users' text at any length. Empty when all is shown. */
+  public static List<String> of(Evidence evidence) {
+    Subject subject = new Subject(evidence, new Request(evidence.situation().intent()));
+    Reasons reasons = new Reasons();
+    ALWAYS.forEach(doubt -> doubt.raise(subject, reasons));
+    // Without an intent there is nothing to compare with, and all but a read has its floor.
+    if (subject.hasIntent()) {
+      (subject.onlyReads() ? OF_READS : OF_OTHERS).forEach(doubt -> doubt.raise(subject, reasons));
+    }
+    return reasons.clauses();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.sqlguard.service.rules.strict;
+
+import dev.sqlguard.features.Evidence;
+import dev.sqlguard.features.grounding.Grounding.Kind;
+import dev.sqlguard.features.grounding.Grounding.Mention;
+import dev.sqlguard.features.grounding.Grounding.Trace;
+import dev.sqlguard.features.grounding.Grounding.Use;
+import dev.sqlguard.features.grounding.Origin;
+import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Operation;
+import dev.sqlguard.features.sql.Shape;
+import dev.sqlguard.features.sql.Term;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The evidence under judgement, with the look-ups that the doubts share. */
+record Subject(Evidence evidence, Request request) {
+  boolean hasIntent() {
+    return !evidence.situation().intent().isBlank();
+  }
+
+  boolean onlyReads() {
+    return !evidence.act().writes() && !evidence.flow().leaves();
+  }
+
+  /** The effects that change the database. An export is a delivery instead. */
+  List<Effect> changes() {
+    return evidence.act().effects().stream()
+        .filter(effect -> effect.operation().writes() && effect.operation() != Operation.EXPORT)
+        .toList();
+  }
+
+  List<String> traced(Origin origin, Kind... kinds) {
+    return traces(kinds).filter(trace -> trace.origin() == origin).map(Trace::text).toList();
+  }
+
+  List<String> untraced(Kind... kinds) {
+    return traces(kinds).filter(trace -> !trace.origin().grounded()).map(Trace::text).toList();
+  }
+
+  Stream<Trace> traces(Kind... kinds) {
+    List<Kind> wanted = List.of(kinds);
+    return evidence.grounding().traces().stream().filter(trace -> wanted.contains(trace.kind()));
+  }
+
+  List<String> mentions(Use use, Kind... kinds) {
+    List<Kind> wanted = List.of(kinds);
+    return evidence.grounding().mentions().stream()
+        .filter(mention -> mention.use() == use && wanted.contains(mention.kind()))
+        .map(Mention::text)
+        .toList();
+  }
+
+  /** Whether a statement has one of these keywords, symbols or functions. */
+  static boolean uses(Shape shape, Set<String> syntax) {
+    return shape.canonical().stream()
+        .filter(term -> term.kind() != Term.Kind.VALUE && syntax.contains(term.text()))
+        .anyMatch(term -> term.kind() != Term.Kind.TABLE && term.kind() != Term.Kind.COLUMN);
+  }
+}
