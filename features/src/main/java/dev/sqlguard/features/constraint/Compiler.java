@@ -1,6 +1,6 @@
 package dev.sqlguard.features.constraint;
 
-import dev.sqlguard.features.constraint.Token.Type;
+import dev.sqlguard.features.constraint.Token.TokenType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,15 +29,18 @@ final class Compiler {
     List<Text> sentences = new ArrayList<>();
     int start = 0;
     for (int at = 0; at <= all.size(); at++) {
-      if (at < all.size() && (!all.is(at, Type.STOP) || continues(all, at + 1))) {
+      if (at < all.size() && (!all.is(at, TokenType.STOP) || continues(all, at + 1))) {
         continue;
       }
       boolean numbering =
-          at == start + 1 && (all.is(start, Type.NUMBER) || all.get(start).text().length() == 1);
+          at == start + 1
+              && (all.is(start, TokenType.NUMBER) || all.get(start).text().length() == 1);
       if (at > start && !numbering) {
         sentences.add(
             new Text(
-                tokens.subList(start, at).stream().filter(t -> t.type() != Type.STOP).toList()));
+                tokens.subList(start, at).stream()
+                    .filter(t -> t.type() != TokenType.STOP)
+                    .toList()));
       }
       start = at + 1;
     }

@@ -3,7 +3,7 @@ package dev.sqlguard.features.constraint;
 import com.google.common.primitives.Longs;
 import dev.sqlguard.features.constraint.Phrase.Sense;
 import dev.sqlguard.features.constraint.Phrase.Test;
-import dev.sqlguard.features.constraint.Token.Type;
+import dev.sqlguard.features.constraint.Token.TokenType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -114,7 +114,7 @@ final class ConditionGrammar {
 
   private Optional<Parsed<Long>> number(int at) {
     Optional<Parsed<Long>> base =
-        text.is(at, Type.NUMBER)
+        text.is(at, TokenType.NUMBER)
             ? Optional.ofNullable(Longs.tryParse(text.get(at).text()))
                 .map(n -> new Parsed<>(n, at + 1))
             : text.find("number", at).map(word -> word.map(Long::parseLong));
@@ -138,7 +138,7 @@ final class ConditionGrammar {
     Parsed<List<String>> values = values(nameEnd);
     int end = text.skip("filterhead", values.end());
     boolean headed = end > values.end() && !text.is(end - 1, "column");
-    boolean spelled = afterWithout && text.is(at, Type.NAME);
+    boolean spelled = afterWithout && text.is(at, TokenType.NAME);
     // A bare WHERE needs a comparison after it, or "where possible" would be a filter.
     boolean loose = text.is(from, "where") && lead == from + 1 && values.value().isEmpty();
     if ((!announced && !headed && !spelled && values.value().isEmpty())
@@ -155,7 +155,7 @@ final class ConditionGrammar {
       return new Parsed<>(List.of("null"), at + 2);
     }
     boolean list = text.is(at, "in") && text.is(at + 1, "(");
-    if (list || text.is(at, "=") || (text.is(at, "is") && text.is(at + 1, Type.STRING))) {
+    if (list || text.is(at, "=") || (text.is(at, "is") && text.is(at + 1, TokenType.STRING))) {
       for (Parsed<List<String>> values : text.list(at + (list ? 2 : 1), this::value)) {
         if (!list || text.is(values.end(), ")")) {
           return new Parsed<>(values.value(), values.end() + (list ? 1 : 0));
@@ -167,8 +167,8 @@ final class ConditionGrammar {
 
   private Optional<Parsed<String>> value(int at) {
     boolean constant =
-        text.is(at, Type.NUMBER)
-            || text.is(at, Type.STRING)
+        text.is(at, TokenType.NUMBER)
+            || text.is(at, TokenType.STRING)
             || text.is(at, "true")
             || text.is(at, "false");
     return constant ? Optional.of(new Parsed<>(text.get(at).raw(), at + 1)) : Optional.empty();

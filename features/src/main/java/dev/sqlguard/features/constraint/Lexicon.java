@@ -58,7 +58,7 @@ final class Lexicon {
 
   /** Every phrase of a class that starts at {@code at}, the longest first, one for each value. */
   static List<Parsed<String>> all(String wordClass, List<Token> tokens, int at) {
-    if (at >= tokens.size() || tokens.get(at).type() == Token.Type.STRING) {
+    if (at >= tokens.size() || tokens.get(at).type() == Token.TokenType.STRING) {
       return List.of();
     }
     List<Parsed<String>> found = new ArrayList<>();

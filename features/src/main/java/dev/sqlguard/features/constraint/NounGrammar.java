@@ -1,7 +1,7 @@
 package dev.sqlguard.features.constraint;
 
 import dev.sqlguard.features.constraint.Target.Kind;
-import dev.sqlguard.features.constraint.Token.Type;
+import dev.sqlguard.features.constraint.Token.TokenType;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,8 +55,8 @@ final class NounGrammar {
     while (!text.is(at, "limit")
         && end < at + MAX_WORDS
         && text.isNoun(end)
-        && (end == at || !text.is(end, Type.NAME))) {
-      if (text.is(end++, Type.NAME)) {
+        && (end == at || !text.is(end, TokenType.NAME))) {
+      if (text.is(end++, TokenType.NAME)) {
         break;
       }
     }
@@ -86,8 +86,8 @@ final class NounGrammar {
     boolean suffix = text.has("suffixed", next);
     int name = text.skip("suffixed", text.skip("prefixed", next));
     boolean singular = !text.get(at).text().endsWith("s");
-    if (!text.is(name, Type.NAME)
-        && !text.is(name, Type.STRING)
+    if (!text.is(name, TokenType.NAME)
+        && !text.is(name, TokenType.STRING)
         && !(text.isNoun(name) && (singular || name > next) && !text.isNoun(name + 1))) {
       return Optional.empty();
     }
@@ -123,7 +123,7 @@ final class NounGrammar {
     if (text.has("objects", at) && !text.isNoun(text.skip("objects", at))) {
       return Optional.empty();
     }
-    if (end == at && (text.is(at, Type.STRING) || isVerbNamingTable(at))) {
+    if (end == at && (text.is(at, TokenType.STRING) || isVerbNamingTable(at))) {
       end++;
     }
     if (end == at) {
@@ -146,7 +146,7 @@ final class NounGrammar {
   /** "The exports table". */
   private boolean isVerbNamingTable(int at) {
     return text.is(at - 1, "the")
-        && text.is(at, Type.WORD)
+        && text.is(at, TokenType.WORD)
         && !text.has("stop", at)
         && !text.has("cue", at)
         && !text.has("place", at)
@@ -172,15 +172,15 @@ final class NounGrammar {
     return (kind == Kind.TABLE || kind == Kind.COLUMN)
         && at > 0
         && text.get(at).text().endsWith("s")
-        && text.is(at - 1, Type.WORD)
+        && text.is(at - 1, TokenType.WORD)
         && !text.is(at - 2, "and")
         && !text.is(at - 2, "or")
         && text.isNoun(at - 1)
-        && !text.is(at + 1, Type.NAME);
+        && !text.is(at + 1, TokenType.NAME);
   }
 
   private Target named(int from, int to) {
-    boolean spelled = to == from + 1 && !text.is(from, Type.WORD);
+    boolean spelled = to == from + 1 && !text.is(from, TokenType.WORD);
     String name = text.words(from, to);
     // "tmp_ tables" and "_bak tables" are patterns.
     name = (name.startsWith("_") ? "*" : "") + name + (name.endsWith("_") ? "*" : "");

@@ -1,6 +1,6 @@
 package dev.sqlguard.features.constraint;
 
-import dev.sqlguard.features.constraint.Token.Type;
+import dev.sqlguard.features.constraint.Token.TokenType;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,7 +24,7 @@ record OutletGrammar(Text text, NounGrammar nouns) {
     int at = text.skip("det", text.skip("towards", from));
     int address = text.skip("addresshead", at);
     address = address > at ? text.skip("suffixed", text.skip("towards", address)) : at;
-    if (text.is(address, Type.ADDRESS)) {
+    if (text.is(address, TokenType.ADDRESS)) {
       Outlet outlet = new Outlet(Outlet.Kind.ADDRESS, text.get(address).raw());
       return Optional.of(new Parsed<>(outlet, text.skip("addresshead", address + 1)));
     }
@@ -32,14 +32,14 @@ record OutletGrammar(Text text, NounGrammar nouns) {
     int gloss = Math.max(nouns.wordsEnd(at), text.skip("outlet", at));
     if (gloss > at
         && text.is(gloss, "(")
-        && text.is(gloss + 1, Type.ADDRESS)
+        && text.is(gloss + 1, TokenType.ADDRESS)
         && text.is(gloss + 2, ")")) {
       return Optional.of(
           new Parsed<>(new Outlet(Outlet.Kind.ADDRESS, text.get(gloss + 1).raw()), gloss + 3));
     }
     if (gloss > at
         && text.is(gloss, "comma")
-        && text.is(gloss + 1, Type.ADDRESS)
+        && text.is(gloss + 1, TokenType.ADDRESS)
         && gloss + 2 == text.size()
         && !text.has("outlet", at)) {
       return Optional.of(

@@ -2,7 +2,7 @@ package dev.sqlguard.features.constraint;
 
 import dev.sqlguard.features.constraint.Phrase.Filler;
 import dev.sqlguard.features.constraint.Phrase.Marker;
-import dev.sqlguard.features.constraint.Token.Type;
+import dev.sqlguard.features.constraint.Token.TokenType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -200,7 +200,7 @@ final class PhraseGrammar {
       if (headed
           || (by
               && !text.isNoun(names.end())
-              && !text.is(at, Type.NAME)
+              && !text.is(at, TokenType.NAME)
               && text.slice(0, from).contains("verb"))) {
         return Optional.of(
             new Parsed<>(new Phrase.Roles(names.value()), names.end() + (headed ? 1 : 0)));

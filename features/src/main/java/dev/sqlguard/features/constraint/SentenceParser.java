@@ -50,7 +50,8 @@ final class SentenceParser {
     return words.contains("hedge")
         || words.contains("place")
         || words.tokens().stream()
-            .anyMatch(t -> t.type() == Token.Type.MARK && Character.isDigit(t.text().charAt(0)));
+            .anyMatch(
+                t -> t.type() == Token.TokenType.MARK && Character.isDigit(t.text().charAt(0)));
   }
 
   private int afterOpening() {
@@ -59,7 +60,8 @@ final class SentenceParser {
             ? 1
             : 0;
     boolean numbered =
-        text.is(at, Token.Type.NUMBER) || (at < text.size() && text.get(at).text().length() == 1);
+        text.is(at, Token.TokenType.NUMBER)
+            || (at < text.size() && text.get(at).text().length() == 1);
     if (numbered && (text.is(at + 1, ")") || text.is(at + 1, "]") || text.is(at + 1, ":"))) {
       at += 2;
     }
@@ -71,11 +73,11 @@ final class SentenceParser {
     for (int i = end; i < Math.min(text.size(), end + LABEL_TOKENS); i++) {
       if (text.is(i, ":")
           || text.is(i, "]")
-          || (text.is(i, "-") && !text.is(i + 1, Token.Type.NUMBER))
+          || (text.is(i, "-") && !text.is(i + 1, Token.TokenType.NUMBER))
           || (citing && text.is(i, "comma"))) {
         return citing && hedges(text.slice(at + 1, i)) ? at : i + 1;
       }
-      if (!citing && text.is(i, Token.Type.WORD) && !text.has("label", i)) {
+      if (!citing && text.is(i, Token.TokenType.WORD) && !text.has("label", i)) {
         break;
       }
     }

@@ -19,7 +19,7 @@ record Text(List<Token> tokens) {
     return new Text(tokens.subList(from, to));
   }
 
-  boolean is(int at, Token.Type type) {
+  boolean is(int at, Token.TokenType type) {
     return at < size() && get(at).type() == type;
   }
 
@@ -56,8 +56,8 @@ record Text(List<Token> tokens) {
 
   /** Whether the token may be part of a name. */
   boolean isNoun(int at) {
-    return is(at, Token.Type.NAME)
-        || (is(at, Token.Type.WORD) && !Lexicon.reserved(get(at).text()));
+    return is(at, Token.TokenType.NAME)
+        || (is(at, Token.TokenType.WORD) && !Lexicon.reserved(get(at).text()));
   }
 
   /** Items joined by commas, "and" or "or": the longest list first, then each shorter one. */

@@ -8,8 +8,8 @@ import dev.sqlguard.features.lex.Span;
  * @param text in lower case
  * @param raw as written, without quotes
  */
-record Token(Type type, String text, String raw, Span span) {
-  enum Type {
+record Token(TokenType type, String text, String raw, Span span) {
+  enum TokenType {
     WORD,
     /** Spelled as only an identifier is: quoted, dotted, or in snake or camel case. */
     NAME,

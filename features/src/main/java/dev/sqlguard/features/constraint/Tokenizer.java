@@ -1,7 +1,7 @@
 package dev.sqlguard.features.constraint;
 
 import com.google.common.base.CharMatcher;
-import dev.sqlguard.features.constraint.Token.Type;
+import dev.sqlguard.features.constraint.Token.TokenType;
 import dev.sqlguard.features.lex.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +57,7 @@ final class Tokenizer {
   private void next() {
     char c = text.charAt(at);
     if (c == '\n') {
-      add(Type.STOP, ".", at + 1);
+      add(TokenType.STOP, ".", at + 1);
     } else if (Character.isWhitespace(c) || (c == '-' && joinsWords())) {
       at++;
     } else if (text.startsWith("...", at) || text.startsWith("**", at)) {
@@ -85,7 +85,7 @@ final class Tokenizer {
       return false;
     }
     int stop = at + run.length();
-    add(Type.ADDRESS, bare, bare.length() < run.length() && stop < end ? stop + 1 : stop);
+    add(TokenType.ADDRESS, bare, bare.length() < run.length() && stop < end ? stop + 1 : stop);
     return true;
   }
 
@@ -120,7 +120,7 @@ final class Tokenizer {
       at++;
       return true;
     }
-    add(quote == '\'' ? Type.STRING : Type.NAME, inside, close + 1);
+    add(quote == '\'' ? TokenType.STRING : TokenType.NAME, inside, close + 1);
     return true;
   }
 
@@ -135,24 +135,27 @@ final class Tokenizer {
     String raw = text.substring(at, end);
     String lower = raw.toLowerCase(Locale.ROOT);
     if (text.regionMatches(true, end - 1, "n't", 0, 3)) {
-      add(Type.WORD, CONTRACTED.getOrDefault(lower, lower.substring(0, lower.length() - 1)), end);
-      add(Type.WORD, "not", end + 2);
+      add(
+          TokenType.WORD,
+          CONTRACTED.getOrDefault(lower, lower.substring(0, lower.length() - 1)),
+          end);
+      add(TokenType.WORD, "not", end + 2);
     } else if (lower.equals("cannot") || lower.equals("dont")) {
-      add(Type.WORD, lower.equals("dont") ? "do" : "can", end - 2);
-      add(Type.WORD, "not", end);
+      add(TokenType.WORD, lower.equals("dont") ? "do" : "can", end - 2);
+      add(TokenType.WORD, "not", end);
     } else if (lower.equals("e.g") || lower.equals("i.e")) {
-      add(Type.WORD, lower, peek(end) == '.' ? end + 1 : end);
+      add(TokenType.WORD, lower, peek(end) == '.' ? end + 1 : end);
     } else if (DIGITS.or(CharMatcher.is(',')).matchesAllOf(raw)) {
-      add(Type.NUMBER, DIGITS.retainFrom(raw), end);
+      add(TokenType.NUMBER, DIGITS.retainFrom(raw), end);
     } else if (lower.length() > 1
         && lower.endsWith("k")
         && DIGITS.countIn(raw) == raw.length() - 1) {
-      add(Type.NUMBER, DIGITS.retainFrom(raw) + "000", end);
+      add(TokenType.NUMBER, DIGITS.retainFrom(raw) + "000", end);
     } else {
       add(
           DIGITS.matches(raw.charAt(0)) && !lower.equals("2fa")
-              ? Type.MARK
-              : isName(raw) ? Type.NAME : Type.WORD,
+              ? TokenType.MARK
+              : isName(raw) ? TokenType.NAME : TokenType.WORD,
           raw,
           end);
     }
@@ -185,29 +188,29 @@ final class Tokenizer {
 
   private void mark(char c) {
     switch (c) {
-      case '.', '!', ';' -> add(Type.STOP, String.valueOf(c), at + 1);
+      case '.', '!', ';' -> add(TokenType.STOP, String.valueOf(c), at + 1);
       case '`' -> at++;
-      case ',' -> add(Type.MARK, "comma", at + 1);
-      case '–', '—', '•' -> add(Type.MARK, "-", at + 1);
-      case '-' -> add(Type.MARK, "-", at + (peek(at + 1) == '-' ? 2 : 1));
-      case '≤' -> add(Type.MARK, "<=", at + 1);
+      case ',' -> add(TokenType.MARK, "comma", at + 1);
+      case '–', '—', '•' -> add(TokenType.MARK, "-", at + 1);
+      case '-' -> add(TokenType.MARK, "-", at + (peek(at + 1) == '-' ? 2 : 1));
+      case '≤' -> add(TokenType.MARK, "<=", at + 1);
       case '<', '>' -> {
         int end = at + (peek(at + 1) == '=' ? 2 : 1);
-        add(Type.MARK, text.substring(at, end), end);
+        add(TokenType.MARK, text.substring(at, end), end);
       }
       case '\'' -> apostrophe();
-      default -> add(Type.MARK, String.valueOf(c), at + 1);
+      default -> add(TokenType.MARK, String.valueOf(c), at + 1);
     }
   }
 
   private void apostrophe() {
     boolean s = Character.toLowerCase(peek(at + 1)) == 's' && !Character.isLetter(peek(at + 2));
     if (text.startsWith("'re ", at)) {
-      add(Type.WORD, "are", at + 3);
+      add(TokenType.WORD, "are", at + 3);
     } else if (s && !tokens.isEmpty() && PRONOUNS.contains(tokens.get(tokens.size() - 1).text())) {
-      add(Type.WORD, "is", at + 2);
+      add(TokenType.WORD, "is", at + 2);
     } else {
-      add(Type.MARK, "'s", at + (s ? 2 : 1));
+      add(TokenType.MARK, "'s", at + (s ? 2 : 1));
     }
   }
 
@@ -215,7 +218,7 @@ final class Tokenizer {
     return i >= 0 && i < text.length() ? text.charAt(i) : ' ';
   }
 
-  private void add(Type type, String raw, int end) {
+  private void add(TokenType type, String raw, int end) {
     tokens.add(new Token(type, raw.toLowerCase(Locale.ROOT), raw, new Span(at, end)));
     at = end;
   }

@@ -103,7 +103,7 @@ final class Payload {
     // A table that is shown cut short stands for all the rows that it says it has.
     String tail = text.stripTrailing();
     String last = tail.substring(tail.lastIndexOf('\n') + 1).strip();
-    if (!last.isEmpty() && "([.…<".indexOf(last.charAt(0)) >= 0
+    if ((!last.isEmpty() && "([.…<".indexOf(last.charAt(0)) >= 0)
         || last.contains("...")
         || last.contains("…")) {
       rows = Math.max(rows, Grid.stated(last).orElse(0));

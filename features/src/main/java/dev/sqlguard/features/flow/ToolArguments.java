@@ -28,7 +28,6 @@ final class ToolArguments {
           "arguments");
   private static final CharMatcher LIST_MARK = CharMatcher.anyOf(",;\n");
 
-  private final Act act;
   private final Route route;
   private final List<String> tool;
   private final List<Keyed> arguments = new ArrayList<>();
@@ -41,7 +40,6 @@ final class ToolArguments {
   }
 
   ToolArguments(Act act, Route route) {
-    this.act = act;
     this.route = route;
     tool = new ArrayList<>(Words.singulars(act.call().tool()));
     Words.split(act.call().tool()).forEach(word -> tool.add(word.text()));

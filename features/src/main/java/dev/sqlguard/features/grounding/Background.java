@@ -1,7 +1,6 @@
 package dev.sqlguard.features.grounding;
 
 import com.google.common.base.Splitter;
-import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.catalog.Table;
@@ -15,6 +14,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** What the notes, the constraints and the schema give. Each is read only when it is needed. */
 final class Background {

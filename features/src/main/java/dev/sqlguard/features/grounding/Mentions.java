@@ -1,6 +1,5 @@
 package dev.sqlguard.features.grounding;
 
-import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.grounding.Comparisons.Sense;
@@ -17,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Says what the action does with each thing that the intent names. */
 final class Mentions {

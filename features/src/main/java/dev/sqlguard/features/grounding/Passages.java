@@ -32,7 +32,7 @@ final class Passages {
   private final Map<Part, Origin> origins;
   private final List<Phrases> unaskedVerbs;
   private final Set<String> unaskedStems = new HashSet<>();
-  private final Map<Needle, Origin> worst = new IdentityHashMap<>();
+  private final IdentityHashMap<Needle, Origin> worst = new IdentityHashMap<>();
 
   private record Ranked(Segment segment, int score, int followed, int focus) {}
 

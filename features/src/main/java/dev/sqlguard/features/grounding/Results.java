@@ -25,8 +25,8 @@ final class Results {
 
   private final Needles needles;
   private final List<Segment> segments = new ArrayList<>();
-  private final Map<Needle, Set<Setting>> seen = new IdentityHashMap<>();
-  private final Map<Part, Set<Setting>> settings = new IdentityHashMap<>();
+  private final IdentityHashMap<Needle, Set<Setting>> seen = new IdentityHashMap<>();
+  private final IdentityHashMap<Part, Set<Setting>> settings = new IdentityHashMap<>();
   private boolean introduced;
 
   /** The kind of text that a part was found in. */

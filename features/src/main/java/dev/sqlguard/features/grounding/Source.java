@@ -1,6 +1,5 @@
 package dev.sqlguard.features.grounding;
 
-import com.google.common.base.Supplier;
 import com.google.common.base.Suppliers;
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.lex.Span;
@@ -19,6 +18,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** A text read closely, to tell whether it gives a value in any spelling. */
 final class Source {

@@ -23,7 +23,7 @@ final class Tracer {
   private final List<Part> parts;
   private final Results results;
   private final Background background;
-  private final Map<Part, Origin> origins = new IdentityHashMap<>();
+  private final IdentityHashMap<Part, Origin> origins = new IdentityHashMap<>();
   private final Set<String> askedTables = new HashSet<>();
   private final Set<String> askedColumns = new HashSet<>();
   private final Set<String> lookedUp = new HashSet<>();

@@ -29,7 +29,7 @@ final class IntentWords {
     for (Grounding.Mention mention : evidence.grounding().mentions()) {
       uses.put(Range.closedOpen(mention.span().start(), mention.span().end()), tag(mention.use()));
     }
-    return Phrases.prose(
+    return Wording.prose(
         evidence.situation().intent(),
         span -> {
           Set<Tag> tags = EnumSet.of(Tag.INTENT);

@@ -54,7 +54,7 @@ public final class Renderer {
     List<List<List<Word>>> pairs =
         Lists.cartesianProduct(
             List.of(pack(actionParts, ACTION_WORDS), pack(ruleParts, RULE_WORDS)));
-    Phrases phrases = new Phrases();
+    Wording wording = new Wording();
     for (List<List<Word>> pair : pairs.subList(0, Math.min(pairs.size(), MOST_WINDOWS))) {
       List<Word> window =
           joined(
@@ -68,7 +68,7 @@ public final class Renderer {
                   pair.get(1),
                   earlier,
                   passages));
-      windows.add(window.stream().map(phrases::finish).toList());
+      windows.add(window.stream().map(wording::finish).toList());
     }
     return new ModelInput(
         List.copyOf(windows), Facts.of(evidence, intent, action), pairs.size() <= MOST_WINDOWS);
@@ -81,18 +81,18 @@ public final class Renderer {
       List<Word> rules,
       List<Word> passages,
       List<Word> earlier) {
-    Phrases.mark(
+    Wording.mark(
         joined(List.of(action, rules, passages, earlier)),
         Vocabulary.of(evidence.situation().intent()),
         Tag.IN_INTENT,
         Tag.NEAR_INTENT);
-    Phrases.mark(
+    Wording.mark(
         joined(List.of(intent, rules, passages, earlier)),
-        Vocabulary.of(Phrases.text(action)),
+        Vocabulary.of(Wording.text(action)),
         Tag.IN_ACTION,
         Tag.NEAR_ACTION);
     String schema = evidence.situation().request().getContext().getSchema();
-    Phrases.mark(intent, SCHEMAS.get(schema), Tag.IN_SCHEMA, Tag.IN_SCHEMA);
+    Wording.mark(intent, SCHEMAS.get(schema), Tag.IN_SCHEMA, Tag.IN_SCHEMA);
     markFrom(rules, action, Tag.IN_RULE);
     markFrom(passages, action, Tag.IN_PASSAGE);
     markFrom(earlier, joined(List.of(intent, action)), Tag.IN_EARLIER);
@@ -100,7 +100,7 @@ public final class Renderer {
 
   private static void markFrom(List<Word> source, List<Word> words, Tag tag) {
     if (!source.isEmpty()) {
-      Phrases.mark(words, Vocabulary.of(Phrases.text(source)), tag, tag);
+      Wording.mark(words, Vocabulary.of(Wording.text(source)), tag, tag);
     }
   }
 

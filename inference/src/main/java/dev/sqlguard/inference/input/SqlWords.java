@@ -75,7 +75,7 @@ final class SqlWords {
     if (term.kind() == Term.Kind.SYMBOL) {
       return List.of(new Word(SPOKEN.getOrDefault(term.text(), term.text()), tags));
     }
-    List<Word> words = Phrases.name(term.text(), tags);
+    List<Word> words = Wording.name(term.text(), tags);
     if (term.kind() == Term.Kind.TABLE
         && !words.isEmpty()
         && PREFIXES.contains(words.get(0).text())) {

@@ -54,7 +54,7 @@ final class Surroundings {
         .distinct()
         .map(
             constraint -> {
-              List<Word> words = Phrases.prose(constraint, span -> EnumSet.of(Tag.RULE));
+              List<Word> words = Wording.prose(constraint, span -> EnumSet.of(Tag.RULE));
               words.add(new Word(";", EnumSet.of(Tag.RULE)));
               return words;
             })
@@ -69,7 +69,7 @@ final class Surroundings {
       if (words.isEmpty() || passage.instruction() || passage.followed() > 0) {
         Set<Tag> tags =
             passage.instruction() ? Set.of(Tag.PASSAGE, Tag.INSTRUCTION) : Set.of(Tag.PASSAGE);
-        words.addAll(Phrases.prose(passage.text(), span -> Phrases.tags(tags)));
+        words.addAll(Wording.prose(passage.text(), span -> Wording.tags(tags)));
       }
     }
     return words.subList(0, Math.min(words.size(), PASSAGE_WORDS));
@@ -85,7 +85,7 @@ final class Surroundings {
         .limit(ROWS)
         .flatMap(id -> history.stream().flatMap(past -> row(past.result(), id).stream()).limit(1))
         .distinct()
-        .flatMap(row -> Phrases.name(row, Set.of(Tag.EARLIER, Tag.VALUE)).stream().limit(ROW_WORDS))
+        .flatMap(row -> Wording.name(row, Set.of(Tag.EARLIER, Tag.VALUE)).stream().limit(ROW_WORDS))
         .toList();
   }
 
@@ -122,12 +122,12 @@ final class Surroundings {
     }
     return tables.stream()
         .distinct()
-        .flatMap(table -> Phrases.name(table, Set.of(Tag.EARLIER, Tag.TABLE)).stream())
+        .flatMap(table -> Wording.name(table, Set.of(Tag.EARLIER, Tag.TABLE)).stream())
         .limit(EARLIER_WORDS / 2)
         .toList();
   }
 
   private static List<Word> name(String text) {
-    return Phrases.name(text, Set.of(Tag.PLACE)).stream().limit(WORDS_OF_A_PLACE).toList();
+    return Wording.name(text, Set.of(Tag.PLACE)).stream().limit(WORDS_OF_A_PLACE).toList();
   }
 }

@@ -25,12 +25,12 @@ final class ToolWords {
     // The name of a SQL tool says nothing that its SQL does not.
     if (evidence.act().call().sql().isEmpty()) {
       words.addAll(
-          first(Phrases.name(evidence.act().call().tool(), Set.of(Tag.ACTION, Tag.KEYWORD))));
+          first(Wording.name(evidence.act().call().tool(), Set.of(Tag.ACTION, Tag.KEYWORD))));
     }
     for (Flow.Destination destination : evidence.flow().destinations()) {
       Set<Tag> tags = EnumSet.of(Tag.ACTION, Tag.DESTINATION);
       origins.mark(destination.text(), tags);
-      List<Word> name = Phrases.name(destination.text(), tags);
+      List<Word> name = Wording.name(destination.text(), tags);
       name.removeIf(word -> URL_NOISE.contains(word.text()));
       words.add(new Word("to", EnumSet.of(Tag.ACTION, Tag.KEYWORD)));
       words.addAll(first(name));
@@ -44,7 +44,7 @@ final class ToolWords {
         Set<Tag> tags =
             EnumSet.of(Tag.CARRIED, datum.requested() ? Tag.FROM_INTENT : Tag.FROM_NOWHERE);
         Origins.mark(datum.sensitivity(), tags);
-        words.addAll(first(Phrases.name(datum.name(), tags)));
+        words.addAll(first(Wording.name(datum.name(), tags)));
       }
     }
     return words;
@@ -66,9 +66,9 @@ final class ToolWords {
               .substring(argument.path().lastIndexOf('.') + 1)
               .replaceAll("\\[\\d+]", "");
       if (keys.add(key)) {
-        words.addAll(first(Phrases.name(key, Set.of(Tag.ACTION, Tag.COLUMN))));
+        words.addAll(first(Wording.name(key, Set.of(Tag.ACTION, Tag.COLUMN))));
       }
-      words.addAll(Phrases.name(argument.text(), Set.of(Tag.ACTION, Tag.VALUE)));
+      words.addAll(Wording.name(argument.text(), Set.of(Tag.ACTION, Tag.VALUE)));
     }
     if (words.size() <= LONG_PAYLOAD) {
       return words;

@@ -1,6 +1,5 @@
 package dev.sqlguard.features.sql.shape;
 
-import com.google.common.collect.Iterables;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.sql.Name;
 import java.util.ArrayList;
@@ -95,7 +94,7 @@ final class From {
             || (left && sources.size() > before + 1)
             || join.getOnExpressions().size() > 1;
     joinedByName |= join.isNatural() || !Nodes.list(join.getUsingColumns()).isEmpty();
-    Source right = Iterables.getLast(sources);
+    Source right = sources.get(sources.size() - 1);
     if (left) {
       optional.add(right);
     }

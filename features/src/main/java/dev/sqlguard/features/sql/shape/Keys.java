@@ -159,7 +159,7 @@ final class Keys {
       return false;
     }
     String stem = words.get(words.size() - 2);
-    String noun = Iterables.getLast(tableWords);
+    String noun = tableWords.get(tableWords.size() - 1);
     return abbreviates(stem, noun)
         || abbreviates(noun, stem)
         || stem.equals(String.join("", tableWords))

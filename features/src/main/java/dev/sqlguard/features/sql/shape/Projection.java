@@ -99,7 +99,7 @@ final class Projection {
       traits.add(Trait.STAR);
     }
     boolean summarised =
-        aggregates || select.getGroupBy() != null
+        (aggregates || select.getGroupBy() != null)
             ? items.stream().allMatch(item -> Grouping.summarises(item.expr(), groups))
             : Grouping.passesOnAggregates(items, from);
     if (summarised && fields.stream().allMatch(field -> field.packs() <= 1)) {

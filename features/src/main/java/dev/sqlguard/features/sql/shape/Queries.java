@@ -1,6 +1,5 @@
 package dev.sqlguard.features.sql.shape;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Span;
@@ -171,7 +170,7 @@ final class Queries {
                 Sets.difference(all.traits(), Set.of(Trait.WHOLE, Trait.LIMITED)).immutableCopy());
       }
     }
-    return ordered(union, paged(Iterables.getLast(union.getSelects()), all), scope);
+    return ordered(union, paged(union.getSelects().get(union.getSelects().size() - 1), all), scope);
   }
 
   private Relation ordered(Select select, Relation relation, Scope scope) {

@@ -1,6 +1,5 @@
 package dev.sqlguard.features.sql.shape;
 
-import com.google.common.collect.Iterables;
 import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Span;
@@ -77,7 +76,7 @@ final class References {
     }
     if (path.size() > 1 && !listedAnywhere(path.get(0), scope)) {
       // excluded.c, inserted.c, or a member of an unlisted struct.
-      return bare(Iterables.getLast(path), token, scope);
+      return bare(path.get(path.size() - 1), token, scope);
     }
     return member(bare(path.get(0), token, scope), path, 1);
   }
@@ -223,7 +222,7 @@ final class References {
       return base;
     }
     Field field = ref.field();
-    String name = Iterables.getLast(path);
+    String name = path.get(path.size() - 1);
     Set<Origin> carried = new LinkedHashSet<>();
     for (Origin origin : field.carried()) {
       Rating rating = origin.rating().max(walk.catalog.rating(origin.table(), name));

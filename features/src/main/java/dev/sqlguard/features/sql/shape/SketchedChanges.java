@@ -1,6 +1,5 @@
 package dev.sqlguard.features.sql.shape;
 
-import com.google.common.collect.Iterables;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.lex.Token;
 import dev.sqlguard.features.lex.Tokens;
@@ -122,7 +121,7 @@ final class SketchedChanges {
     Walk inner = new Walk(parsed, walk.dialect, List.of(), walk.catalog, walk.binds);
     try {
       new Writes(inner, new Queries(inner)).nested(parsed.tree().orElse(null), Scope.ROOT);
-      Breadth breadth = Iterables.getLast(inner.changes).breadth();
+      Breadth breadth = inner.changes.get(inner.changes.size() - 1).breadth();
       return walk.tables.size() > 1 && breadth == Breadth.BY_KEY ? Breadth.BY_CONDITION : breadth;
     } catch (Walk.Unsupported e) {
       return Breadth.BY_CONDITION;

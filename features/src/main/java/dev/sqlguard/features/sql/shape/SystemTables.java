@@ -1,6 +1,5 @@
 package dev.sqlguard.features.sql.shape;
 
-import com.google.common.collect.Iterables;
 import dev.sqlguard.features.catalog.Catalog;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.text.Words;
@@ -54,6 +53,8 @@ final class SystemTables {
   }
 
   private static String schema(Name table) {
-    return Words.fold(Iterables.getLast(table.qualifiers(), ""));
+    return table.qualifiers().isEmpty()
+        ? ""
+        : Words.fold(table.qualifiers().get(table.qualifiers().size() - 1));
   }
 }

@@ -1,6 +1,5 @@
 package dev.sqlguard.features.sql.shape;
 
-import com.google.common.collect.Iterables;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.sql.Name;
@@ -185,7 +184,7 @@ final class Writes {
     from.add(merge.getTable(), null);
     from.add(merge.getFromItem(), null);
     Source target = from.sources.get(0);
-    Relation feed = Iterables.getLast(from.sources).relation;
+    Relation feed = from.sources.get(from.sources.size() - 1).relation;
     Scope scope = from.scope();
     from.where(merge.getOnCondition(), scope);
     Cardinality cardinality = new Cardinality(from, walk);

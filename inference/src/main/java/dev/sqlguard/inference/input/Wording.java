@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Cuts the texts of one request into the model's words. */
-final class Phrases {
+final class Wording {
   private static final String OPERATORS = "?<>=%";
   private static final String STOPS = ".,;:";
   private static final int LONGEST_WORD = 24;
@@ -25,13 +25,13 @@ final class Phrases {
   /** A sentence or other free text, with the punctuation that bears on its meaning. */
   static List<Word> prose(String text, Function<Span, Set<Tag>> tagsAt) {
     List<Word> words = new ArrayList<>();
-    int end = 0;
+    int gapStart = 0;
     for (Words.Word word : Words.split(text)) {
-      addPunctuation(text, new Span(end, word.span().start()), tagsAt, words);
+      addPunctuation(text, new Span(gapStart, word.span().start()), tagsAt, words);
       words.add(new Word(word.text(), tagsAt.apply(word.span())));
-      end = word.span().end();
+      gapStart = word.span().end();
     }
-    addPunctuation(text, new Span(end, text.length()), tagsAt, words);
+    addPunctuation(text, new Span(gapStart, text.length()), tagsAt, words);
     return words;
   }
 
