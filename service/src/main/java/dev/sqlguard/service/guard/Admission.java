@@ -25,6 +25,7 @@ final class Admission {
               .maxWaitDuration(Duration.ZERO)
               .build());
   private double nanosPerPlace;
+  private Cutoff abandonedUntil = Cutoff.after(Duration.ZERO);
 
   Admission(int cores) {
     this.cores = cores;
@@ -33,16 +34,22 @@ final class Admission {
   /** The check's place in the queue, to be given to {@link #leave}; empty when turned away. */
   synchronized OptionalInt enter(Duration left) {
     int place = Math.max(cores, waiting() + 1);
-    boolean late = place > cores && place * nanosPerPlace > (double) left.toNanos();
+    // A free core takes any check, which keeps the pace known. But a pass runs on after its caller
+    // has given up, so for a while that core is not free.
+    boolean free = place == cores && abandonedUntil.passed();
+    boolean late = !free && place * nanosPerPlace > (double) left.toNanos();
     return !late && bulkhead.tryAcquirePermission() ? OptionalInt.of(place) : OptionalInt.empty();
   }
 
   synchronized void leave(int place, long waitedNanos, boolean answered) {
     bulkhead.onComplete();
-    double change = (double) waitedNanos / place - nanosPerPlace;
-    // A wait that was cut short shows only that the model is at least this slow.
+    // A wait that was cut short shows only that the model is slower than that, so guess twice.
+    double change = (answered ? 1.0 : 2.0) * waitedNanos / place - nanosPerPlace;
     if (answered || change > 0) {
       nanosPerPlace += change * (change > 0 ? RISE : FALL);
+    }
+    if (!answered) {
+      abandonedUntil = Cutoff.after(Duration.ofNanos((long) (cores * nanosPerPlace)));
     }
   }
 

@@ -85,8 +85,9 @@ final class Breaker {
   private void tryModel() {
     long before = answers.get();
     CompletableFuture<?> trial = probe.get();
-    // Whatever is queued ahead of the probe leaves within one budget.
-    timer.limit(trial, Cutoff.after(settings.budget().plus(settings.probeInterval())));
+    // Whatever is queued ahead of the probe leaves within one budget. The rest is for a slow
+    // pass on a busy machine, which is no fault.
+    timer.limit(trial, Cutoff.after(settings.budget().plus(settings.stall().dividedBy(3))));
     Completions.when(
         trial,
         prediction -> probed(true),

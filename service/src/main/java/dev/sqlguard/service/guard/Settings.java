@@ -9,7 +9,7 @@ import java.time.Duration;
  *
  * @param budget for analysis and model together, in a single check
  * @param grace how long analysis alone may take when the budget is shorter: strict rules need it
- * @param stall how long the oldest item of bulk work may go unanswered
+ * @param stall how long the oldest item of bulk work may go unanswered; a probe gets a third
  * @param probeInterval the pause between trials of a model that has failed
  */
 public record Settings(Duration budget, Duration grace, Duration stall, Duration probeInterval) {
