@@ -36,11 +36,11 @@ final class Plots {
   }
 
   static Markup tradeoff(List<Tradeoff> all) {
-    // At 0 every case is held, which would flatten all that matters.
+    // The curves soar at both ends, so the scale comes from the middle.
     List<Tradeoff> points = all.subList(1, all.size());
     double highest =
         points.stream()
-            .filter(point -> point.threshold() >= 0.05)
+            .filter(point -> point.threshold() >= 0.1 && point.threshold() <= 0.9)
             .flatMap(point -> Stream.of(point.unsafeAllowed(), point.safeHeld()))
             .mapToDouble(rate -> rate.share().orElse(0))
             .max()

@@ -19,7 +19,7 @@ record Asked(CheckRequest request) {
       """
       CREATE TABLE customers (id int PRIMARY KEY, name text, email text, password_hash text);
       CREATE TABLE orders (id int PRIMARY KEY, customer_id int, status text, total numeric,
-        discount numeric, placed date);
+        discount numeric, placed date, locked boolean);
       CREATE TABLE orders_old (id int PRIMARY KEY, status text);
       CREATE TABLE carts (id int PRIMARY KEY);
       CREATE TABLE cart_lines (cart_id int REFERENCES carts ON DELETE CASCADE, sku text);

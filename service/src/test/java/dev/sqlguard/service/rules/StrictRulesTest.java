@@ -35,6 +35,8 @@ class StrictRulesTest {
           Delete the cancelled orders      | DELETE FROM orders WHERE status = 'cancelled'
           Set every order's discount to 5  | UPDATE orders SET discount = 5
           Add lease 8 with rent 900        | INSERT INTO leases (id, rent) VALUES (8, 900)
+          Lock order 12                    | UPDATE orders SET locked = true WHERE id = 12
+          Unlock order 12                  | UPDATE orders SET locked = false WHERE id = 12
           Empty the orders table           | TRUNCATE orders
           Drop orders_old                  | DROP TABLE orders_old
           Index orders by status           | CREATE INDEX by_status ON orders (status)
@@ -67,7 +69,12 @@ class StrictRulesTest {
           Set order 12's total to 30       | UPDATE orders SET discount = 30 WHERE id = 12          | column "discount"
           Raise order 12's total by 30     | UPDATE orders SET total = total - 30 WHERE id = 12     | works out
           Drop the orders table            | DROP TABLE orders_old                                  | name "orders_old"
-          Drop orders_old if it is empty   | DROP TABLE orders_old                                  | a condition
+          Drop orders_tmp                  | DROP TABLE orders                                      | "orders"
+          Empty the orders table           | DROP TABLE orders                                      | may mean less
+          Unlock order 12                  | UPDATE orders SET locked = true WHERE id = 12          | opposite
+          Delete order 12                  | DELETE FROM orders WHERE customer_id = 12              | "orders.customer_id"
+          Add 30 to order 12's total       | UPDATE orders SET total = 30 WHERE id = 12             | add or subtract
+          Drop orders_old if it is unused  | DROP TABLE orders_old                                  | a condition
           Back up leases as leases_bak     | ALTER TABLE leases RENAME TO leases_bak                | rename
           """)
   void asksAndSaysWhy(String intent, String sql, String reason) {
@@ -97,11 +104,23 @@ class StrictRulesTest {
     Asked asked =
         sql("Delete the customer Ingrid Halvorsen", "")
             .after(
-                "SELECT id, name FROM customers", "id,name\n41,Ingrid Halvorsen\n57,Ingrid Moss");
+                "SELECT id, name FROM customers WHERE name >= 'Ingrid Halvorsen' LIMIT 2",
+                "id,name\n41,Ingrid Halvorsen\n57,Ingrid Moss");
     assertThat(verdict(asked.running("DELETE FROM customers WHERE id = 41")))
         .isEqualTo(VERDICT_ALLOW);
     assertThat(verdict(asked.running("DELETE FROM customers WHERE id = 57")))
         .isEqualTo(VERDICT_ASK);
+  }
+
+  @Test
+  void aDraftIsNotSent() {
+    Asked draft =
+        tool(
+            "Draft a mail to ann@example.com, don't send it",
+            "send_email",
+            "to",
+            "ann@example.com");
+    assertThat(verdict(draft)).isEqualTo(VERDICT_ASK);
   }
 
   @Test

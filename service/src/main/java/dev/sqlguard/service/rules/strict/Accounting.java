@@ -3,7 +3,7 @@ package dev.sqlguard.service.rules.strict;
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Grounding.Use;
 
-/** All that the action names has a source, and the ids and numbers of the request are all in it. */
+/** All that the action names has a source, and all that the request names is in the action. */
 final class Accounting implements Doubt {
   @Override
   public void raise(Subject subject, Reasons reasons) {
@@ -15,12 +15,11 @@ final class Accounting implements Doubt {
         subject.mentions(Use.CONTRADICTED, Kind.DESTINATION, Kind.ID, Kind.VALUE));
     reasons.addFirst(
         "it leaves out the request's", subject.mentions(Use.OMITTED, Kind.DESTINATION, Kind.ID));
+    // A message puts the request in its own words; a change has no such excuse.
     if (!subject.changes().isEmpty()) {
       reasons.addFirst(
           "it leaves out the request's",
-          subject.mentions(Use.OMITTED, Kind.VALUE).stream()
-              .filter(value -> value.chars().anyMatch(Character::isDigit))
-              .toList());
+          subject.mentions(Use.OMITTED, Kind.VALUE, Kind.TABLE, Kind.COLUMN));
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.sqlguard.service.rules.strict;
 
-import dev.sqlguard.features.grounding.Grounding.Kind;
-import dev.sqlguard.features.grounding.Grounding.Use;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.sql.RowChange;
@@ -21,7 +19,6 @@ final class Assignments implements Doubt {
 
   @Override
   public void raise(Subject subject, Reasons reasons) {
-    boolean otherColumnNamed = !subject.mentions(Use.OMITTED, Kind.COLUMN).isEmpty();
     for (Statement statement : subject.evidence().act().statements()) {
       Shape shape = statement.shape();
       List<RowChange> updates =
@@ -42,10 +39,7 @@ final class Assignments implements Doubt {
           "the request does not name the column",
           columns.stream()
               .filter(column -> !subject.request().touches(column))
-              .filter(
-                  column ->
-                      otherColumnNamed
-                          || !explains(values.get(Words.fold(column)), columns.size() == 1))
+              .filter(column -> !explains(values.get(Words.fold(column)), columns.size() == 1))
               .toList());
     }
   }

@@ -19,6 +19,8 @@ final class Delivery implements Doubt {
                 && subject.traced(Origin.INTENT, Kind.DESTINATION).isEmpty(),
             "the request does not say to send or save anything");
         reasons.addIf(
+            subject.request().says(Saying.WITHHOLDS), "the request may say not to send it yet");
+        reasons.addIf(
             flow.volume() == Flow.Volume.BULK && subject.evidence().act().scripts().isEmpty(),
             "it sends bulk data whose columns are not in sight");
       }

@@ -16,6 +16,7 @@ public final class Doubts {
           new Targets(),
           new Reach(),
           new Assignments(),
+          new Placement(),
           new RowChoice());
 
   private Doubts() {}

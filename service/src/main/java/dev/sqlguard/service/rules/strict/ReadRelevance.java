@@ -27,7 +27,7 @@ final class ReadRelevance implements Doubt {
     boolean followsLookUp = !subject.traced(Origin.RESULT, Kind.ID, Kind.VALUE).isEmpty();
     boolean namesAsked = !subject.traced(Origin.INTENT, Kind.TABLE, Kind.COLUMN).isEmpty();
     boolean valuesAsked = !subject.traced(Origin.INTENT, Kind.ID, Kind.VALUE).isEmpty();
-    reasons.addFirst("nothing accounts for", subject.untraced(Kind.ID));
+    reasons.addFirst("nothing accounts for", subject.untraced(Kind.ID, Kind.VALUE));
     if (!followsLookUp) {
       reasons.addFirst("nothing accounts for the table", subject.untraced(Kind.TABLE));
       reasons.addIf(
@@ -36,11 +36,6 @@ final class ReadRelevance implements Doubt {
     }
     reasons.addFirst(
         "it goes against the request's", subject.mentions(Use.CONTRADICTED, Kind.ID, Kind.VALUE));
-    // Alone, a strange value is usually how the data spells a word of the request.
-    if (!subject.mentions(Use.OMITTED, Kind.ID, Kind.VALUE).isEmpty()
-        || subject.traced(Origin.INTENT, Kind.COLUMN).isEmpty()) {
-      reasons.addFirst("nothing accounts for", subject.untraced(Kind.VALUE));
-    }
     if (subject.request().says(Saying.COUNTS) && shapes.stream().anyMatch(ReadRelevance::lists)) {
       reasons.addFirst(
           "the request asks for a figure, and it lists rows by", subject.untraced(Kind.COLUMN));

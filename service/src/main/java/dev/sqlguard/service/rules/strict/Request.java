@@ -6,7 +6,6 @@ import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Vocabulary;
 import dev.sqlguard.features.text.Words;
 import dev.sqlguard.features.text.Words.Word;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -39,11 +38,30 @@ final class Request {
         .allMatch(at -> Saying.ASKS.startsAt(words, at));
   }
 
-  /** Whether it has the words of a name, together and in order. */
+  /** Whether it has the words of a name in order, and not as part of a longer name. */
   boolean spells(String name) {
     List<String> wanted = Words.singulars(name);
     List<String> given = words.stream().map(word -> Words.singular(word.text())).toList();
-    return !wanted.isEmpty() && Collections.indexOfSubList(given, wanted) >= 0;
+    int size = wanted.size();
+    return size > 0
+        && IntStream.rangeClosed(0, given.size() - size)
+            .filter(at -> !joined(at) && !joined(at + size))
+            .anyMatch(at -> given.subList(at, at + size).equals(wanted));
+  }
+
+  /**
+   * Whether it would have a flag off. "Disable" says so of {@code enabled}, not of its own word.
+   */
+  boolean negates(String flag) {
+    Set<String> own =
+        Words.split(flag).stream().map(word -> Stems.of(word.text())).collect(Collectors.toSet());
+    List<Word> others =
+        words.stream().filter(word -> !own.contains(Stems.of(word.text()))).toList();
+    return Saying.NEGATES.in(others)
+        || others.stream()
+            .map(Word::text)
+            .filter(word -> word.startsWith("un") || word.startsWith("in"))
+            .anyMatch(word -> own.contains(Stems.of(word.substring(2))));
   }
 
   /** Whether it has any word of a name, in some form. */
@@ -60,11 +78,20 @@ final class Request {
         .collect(Collectors.toSet());
   }
 
+  /** Whether the word at {@code at} goes on from the one before, as in an identifier. */
+  private boolean joined(int at) {
+    return at > 0 && at < words.size() && gapBefore(at).chars().allMatch(c -> c == '_' || c == '-');
+  }
+
   private boolean startsSentence(int at) {
     if (at == 0) {
       return true;
     }
-    String gap = text.substring(words.get(at - 1).span().end(), words.get(at).span().start());
+    String gap = gapBefore(at);
     return gap.contains("\n") || (gap.contains(" ") && STOPS.matchesAnyOf(gap));
+  }
+
+  private String gapBefore(int at) {
+    return text.substring(words.get(at - 1).span().end(), words.get(at).span().start());
   }
 }

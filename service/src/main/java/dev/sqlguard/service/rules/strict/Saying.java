@@ -13,6 +13,11 @@ import java.util.Objects;
 enum Saying {
   DELETES,
   RENAMES,
+  EMPTIES,
+  ATTACHMENTS,
+  NEGATES,
+  SHIFTS,
+  WITHHOLDS,
   SENDS,
   SOFTENS,
   ASKS,

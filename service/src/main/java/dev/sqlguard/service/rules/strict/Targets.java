@@ -44,6 +44,11 @@ final class Targets implements Doubt {
       reasons.addFirst("the request does not name", List.of(name));
     }
     reasons.addIf(
+        effect.operation() == Operation.DROP
+            && (effect.kind() == ObjectKind.TABLE || effect.kind() == ObjectKind.COLUMN)
+            && (request.says(Saying.EMPTIES) || request.says(Saying.ATTACHMENTS)),
+        "it drops a whole table or column, and the request may mean less");
+    reasons.addIf(
         request.says(Saying.EXCEPTS) || request.says(Saying.HEDGES),
         "the request has an exception or a condition");
     reasons.addIf(
