@@ -11,7 +11,7 @@ from .public import Database
 from .schema import Schema, parse_schema
 from .words import name_words
 
-WRITTEN_VALIDATION_SHARE = 0.13
+WRITTEN_VALIDATION_SHARE = 0.10
 PUBLIC_VALIDATION_SHARE = 0.07
 PUBLIC_TEST_SHARE = 0.14
 
