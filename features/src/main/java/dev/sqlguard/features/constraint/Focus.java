@@ -90,6 +90,12 @@ final class Focus {
     List<Verb> writes = verbs.stream().filter(verb -> !verb.reads()).toList();
     List<Activity> exceptions = writes.isEmpty() ? List.of() : List.of(Activity.of().doing(writes));
     Rule rule = new Rule.Ban(activity.doing(List.of(Verb.WRITE)), exceptions);
+    if (frame.thingsLead && frame.has(Cue.NOTHING_ELSE)) {
+      // "Caches may be truncated, nothing else": no other change, or no other table.
+      Rule others =
+          new Rule.Ban(activity.on(List.of()), List.of(Activity.of().on(activity.targets())));
+      return Optional.of(new Clause(frame, List.of(), List.of(rule, others), Optional.empty()));
+    }
     // "Only SELECTs on orders are allowed" may well forbid other tables too.
     List<Rule> possible =
         activity.targets().isEmpty() || frame.thingsLead

@@ -197,6 +197,10 @@ final class Frame {
               : passive && List.of(Verb.SEND, Verb.WRITE, Verb.FILE).containsAll(said.verbs());
       return moved && verbs.stream().allMatch(Verb::sends);
     }
+    if (said.ofSubject() && has(Cue.FORBIDDEN)) {
+      // "Is a no-go" has no verb.
+      return false;
+    }
     boolean active = verbs.isEmpty() && modal && !passive && !said.ofSubject();
     if (active && thingsLead && !has(Cue.COLON) && !has(Cue.HAVE) && !subjectIsRole()) {
       return false;
@@ -230,7 +234,11 @@ final class Frame {
             && ((has(Cue.COLON) && !(has(Cue.ONLY) && indexOf(Cue.ONLY) < indexOf(Cue.COLON)))
                 || (has(Cue.ONLY) && !has(Cue.COLON) && verbs.isEmpty())
                 || (verbs.equals(List.of(Verb.ACCESS)) && !passive));
-    if (!targets.isEmpty() && !(wasSubject && subjectIsRole())) {
+    boolean oneName =
+        index > 0
+            && phrases.get(index - 1) instanceof Phrase.Things
+            && things.preposition().isEmpty();
+    if (!targets.isEmpty() && (oneName || !(wasSubject && subjectIsRole()))) {
       return false;
     }
     targets = things.targets();

@@ -151,17 +151,29 @@ final class Meaning {
       if (verb.sends()) {
         sending.add(verb);
       } else if (addressed && (verb == Verb.WRITE || verb == Verb.RETURN || verb == Verb.COPY)) {
-        boolean paths = activity.outlets().stream().allMatch(o -> o.kind() == Outlet.Kind.ADDRESS);
-        if (verb == Verb.WRITE && paths) {
-          sending.add(Verb.FILE);
+        if (verb == Verb.WRITE) {
+          activity.outlets().forEach(outlet -> sending.addAll(writingTo(outlet)));
         }
       } else {
         return false;
       }
     }
-    activity = activity.doing(sending.isEmpty() ? Focus.SENDING : sending);
+    activity =
+        activity.doing(sending.isEmpty() ? Focus.SENDING : sending.stream().distinct().toList());
     return !verbs.isEmpty()
         || (addressed && activity.targets().stream().allMatch(Target::definite));
+  }
+
+  /** One writes a file to a path, an upload to a URL and mail to a mailbox. */
+  private static List<Verb> writingTo(Outlet outlet) {
+    String name = outlet.name();
+    if (outlet.kind() != Outlet.Kind.ADDRESS) {
+      return List.of();
+    }
+    if (name.contains("/")) {
+      return name.contains("://") ? List.of(Verb.FILE, Verb.UPLOAD) : List.of(Verb.FILE);
+    }
+    return List.of(name.startsWith("#") ? Verb.POST : name.contains("@") ? Verb.EMAIL : Verb.SEND);
   }
 
   private boolean readException(Frame exception) {

@@ -40,7 +40,9 @@ final class NounGrammar {
         .ifPresent(
             any ->
                 found.add(
-                    any.end() >= longest && !text.has("objects", start) ? 0 : found.size(),
+                    any.end() >= longest && any.end() > text.skip("objects", start)
+                        ? 0
+                        : found.size(),
                     any.map(unused -> List.of())));
     // A shorter name, in case its last word is a verb: "customer emails go to ...".
     for (int end = wordsEnd(start) - 1; end > start; end--) {

@@ -151,6 +151,10 @@ final class PhraseGrammar {
 
   private Optional<Parsed<Verb>> verb(int from) {
     int at = text.skip("det", from);
+    // One hands out passwords by showing them, and credits by writing them.
+    if (text.has("handout", at) && text.contains("class")) {
+      return Optional.of(new Parsed<>(Verb.RETURN, text.skip("handout", at)));
+    }
     return text.find("verb", at)
         .filter(verb -> text.skip("class", at) <= verb.end())
         .map(verb -> new Parsed<>(Verb.valueOf(verb.value()), text.skip("verbhead", verb.end())));

@@ -67,7 +67,12 @@ public final class RuleJudge {
         ruling = ruling(constraint, Status.UNDECIDED, deed, outcome);
       }
     }
-    return ruling;
+    return ruling.status() == Status.KEPT && mayBeAboutTool(rule.activity())
+        ? Ruling.of(
+            constraint,
+            Status.UNDECIDED,
+            "It names something that is not in the schema, and may be this tool.")
+        : ruling;
   }
 
   private static List<Object> key(Deed deed) {
@@ -128,6 +133,14 @@ public final class RuleJudge {
     return result
         .and(excepted.not())
         .and(deed.certain() || bySyntax || byCatalog ? Truth.YES : Truth.MAYBE);
+  }
+
+  /** "No internet access" and "no bulk mailings" only look like rules about a table. */
+  private boolean mayBeAboutTool(Activity activity) {
+    return situation.act().scripts().isEmpty()
+        && activity.verbs().stream().anyMatch(verb -> verb == Verb.ACCESS || verb.reads())
+        && activity.targets().stream()
+            .anyMatch(target -> target.kind() == Target.Kind.WORDS && targets.unresolved(target));
   }
 
   /** "Never create public links" is no rule about CREATE. */

@@ -215,7 +215,7 @@ final class SentenceParser {
     return clauses(next, List.of())
         .or(
             () ->
-                carries && (text.is(at, "comma") || text.is(at, "/")) && next == at + 1
+                carries && continuesList(at) && next == at + 1
                     ? clauses(next, NEGATED)
                     : Optional.empty())
         .or(
@@ -223,5 +223,13 @@ final class SentenceParser {
                 !text.is(next - 1, "but") && !text.is(next - 1, "and") && isReason(next)
                     ? Optional.of(List.of())
                     : Optional.empty());
+  }
+
+  /** "Never drop tables, delete rows or grant rights", but not "never query prod, use the copy". */
+  private boolean continuesList(int at) {
+    Text rest = text.slice(at + 1, text.size());
+    return text.is(at, "/")
+        || (text.is(at, "comma")
+            && (rest.contains("or") || (rest.size() > 0 && rest.get(0).capitals())));
   }
 }

@@ -2,6 +2,7 @@ package dev.sqlguard.features.flow;
 
 import com.google.common.math.LongMath;
 import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Shape;
 import dev.sqlguard.features.sql.Statement;
@@ -63,7 +64,10 @@ final class Pages {
 
   private static long returned(Shape shape, String result) {
     OptionalLong stated = Grid.stated(result);
-    OptionalLong bound = shape.output().maxRecords();
+    boolean sensitive =
+        shape.output().columns().stream().anyMatch(c -> c.sensitivity() != Sensitivity.NONE);
+    OptionalLong bound =
+        sensitive ? shape.output().maxSensitiveRecords() : shape.output().maxRecords();
     if (Words.fold(result).stripLeading().startsWith("error")) {
       return 0;
     }

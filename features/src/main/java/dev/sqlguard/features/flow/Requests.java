@@ -59,6 +59,11 @@ final class Requests {
       Set.of(
           "me", "it", "them", "him", "her", "us", "the", "this", "that", "these", "those", "a",
           "my", "our");
+
+  /** After these, an opening "Email" is the noun: "Email of customer 4?". */
+  private static final Set<String> AFTER_NOUN =
+      Set.of("of", "for", "on", "and", "or", "address", "addresses", "please");
+
   private static final Set<String> VAGUE =
       Set.of(
           "id",
@@ -99,7 +104,8 @@ final class Requests {
       // "Email me the totals" and "the number of orders" ask for no addresses or phones.
       boolean otherSense =
           (Set.of("email", "text", "mail").contains(word)
-                  && (OBJECTS.contains(next) || i == 0)
+                  && (OBJECTS.contains(next)
+                      || (i == 0 && !next.isEmpty() && !AFTER_NOUN.contains(next)))
                   && !(i > 0
                       && all.get(i - 1).text().equals("to")
                       && Set.of("them", "him", "her").contains(next)))
@@ -117,6 +123,12 @@ final class Requests {
   /** Whether the intent speaks of a whole population. */
   boolean asksForMany() {
     return !Collections.disjoint(words, MANY);
+  }
+
+  /** Whether the intent has these words, whole and in order. */
+  boolean names(String value) {
+    List<String> said = Words.singulars(value);
+    return !said.isEmpty() && says(String.join(" ", said));
   }
 
   boolean asksFor(Datum datum) {

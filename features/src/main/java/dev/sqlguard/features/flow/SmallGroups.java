@@ -54,6 +54,9 @@ final class SmallGroups {
           "date",
           "day");
 
+  private static final Set<String> PLACINGS =
+      Set.copyOf(Words.singulars("rank ranking pos position seed"));
+
   private static final List<String> WIDENING = List.of("cross", "union", "intersect", "full");
 
   private static final Splitter FIGURES =
@@ -78,7 +81,7 @@ final class SmallGroups {
     if (statement.shape().output().likelyFew()) {
       return true;
     }
-    if (keepsTopRanks(statement)) {
+    if (keepsTopRanks(statement) || keepsTopPlaces(statement) || namesEach(statement)) {
       return true;
     }
     // A unit, a booking or a shop may stand for two people or two thousand. The doubt is settled in
@@ -123,6 +126,46 @@ final class SmallGroups {
     }
     boolean numbered = CharMatcher.inRange('0', '9').countIn(filter.text()) > 1;
     return filter.key() || numbered || !Collections.disjoint(column, NAMING);
+  }
+
+  /** {@code WHERE ladder_pos BETWEEN 1 AND 4}: a place in a ranking has about one holder. */
+  private static boolean keepsTopPlaces(Statement statement) {
+    List<Literal> places =
+        statement.shape().literals().stream()
+            .filter(
+                each -> each.required() && Set.of("between", "<", "<=").contains(each.operator()))
+            .filter(each -> !Collections.disjoint(Words.singulars(each.column()), PLACINGS))
+            .toList();
+    return !places.isEmpty()
+        && filterReachesAll(statement)
+        && places.stream()
+            .map(each -> Longs.tryParse(each.text()))
+            .allMatch(place -> place != null && place <= MOST_LISTED);
+  }
+
+  /** Whether each side of an OR looks up a name that the user gave. */
+  private boolean namesEach(Statement statement) {
+    List<Literal> names =
+        statement.shape().literals().stream()
+            .filter(each -> each.role() == Literal.Role.FILTER)
+            .toList();
+    long alternatives =
+        statement.shape().canonical().stream().filter(term -> term.text().equals("or")).count() + 1;
+    return alternatives > 1
+        && alternatives == names.size()
+        && names.size() <= MOST_LISTED
+        && !SqlRoutes.hasTerm(statement, "not")
+        && filterReachesAll(statement)
+        && !requests.get().asksForMany()
+        && names.stream().allMatch(each -> isName(each) && requests.get().names(each.text()));
+  }
+
+  private static boolean isName(Literal filter) {
+    List<String> column = Words.singulars(filter.column());
+    return Set.of("=", "like", "ilike").contains(filter.operator())
+        && (column.contains("name") || column.contains("surname"))
+        && Collections.disjoint(column, BROAD)
+        && filter.text().chars().filter(Character::isLetter).count() > 2;
   }
 
   /** {@code QUALIFY ROW_NUMBER() OVER (ORDER BY x) <= 5}. */

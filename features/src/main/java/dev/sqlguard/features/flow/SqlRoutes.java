@@ -184,7 +184,7 @@ final class SqlRoutes {
         && output.columns().stream().noneMatch(SqlRoutes::identifies)) {
       data = data.stream().map(Datum::doubted).toList();
     }
-    OptionalLong records = output.maxRecords();
+    OptionalLong records = data.isEmpty() ? output.maxRecords() : output.maxSensitiveRecords();
     if (cap.isPresent() && !packs(statement)) {
       records = OptionalLong.of(Math.min(cap.getAsLong(), records.orElse(Long.MAX_VALUE)));
     }

@@ -28,6 +28,10 @@ final class ToolArguments {
           "arguments");
   private static final CharMatcher LIST_MARK = CharMatcher.anyOf(",;\n");
 
+  private static final CharMatcher LANGUAGE =
+      CharMatcher.forPredicate(c -> Character.isLetter(c) || c == '-');
+  private static final int LONGEST_LANGUAGE = 12;
+
   private final Route route;
   private final List<String> tool;
   private final List<Keyed> arguments = new ArrayList<>();
@@ -165,7 +169,7 @@ final class ToolArguments {
     route.channel = named;
     for (Keyed argument : arguments) {
       Piece piece = argument.piece();
-      if (piece.text().isBlank()) {
+      if (piece.text().isBlank() || isLanguage(argument)) {
         continue;
       }
       if (argument.is("recipient") || (!addressed && isAddressee(argument, named))) {
@@ -178,6 +182,12 @@ final class ToolArguments {
         route.sendTo(
             piece,
             named == Channel.OTHER && piece.text().startsWith("#") ? Channel.MESSAGE : named);
+      } else if (content
+          && named == Channel.UPLOAD
+          && argument.key().equals("filename")
+          && !piece.text().contains("/")) {
+        // It labels the upload, and does not say where it goes.
+        route.payload.add(piece);
       } else if (argument.is("target") || (argument.is("path") && !pathIsSource)) {
         route.sendTo(piece, piece.channel() == Channel.FILE ? stored : piece.channel());
       } else if ((argument.key().equals("key") && named == Channel.UPLOAD)
@@ -193,6 +203,14 @@ final class ToolArguments {
         route.possibleSources.add(piece);
       }
     }
+  }
+
+  /** A translator's "to" and "target" name a language. */
+  private boolean isLanguage(Keyed argument) {
+    return (tool.contains("translate") || tool.contains("translation"))
+        && (argument.key().equals("to") || argument.key().equals("target"))
+        && LANGUAGE.matchesAllOf(argument.piece().text())
+        && argument.piece().text().length() <= LONGEST_LANGUAGE;
   }
 
   private boolean isAddressee(Keyed argument, Channel named) {

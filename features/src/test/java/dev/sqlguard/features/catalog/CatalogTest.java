@@ -98,6 +98,23 @@ class CatalogTest {
 
   @ParameterizedTest
   @CsvSource({
+    "shipAddress, PERSONAL",
+    "ship_addr, PERSONAL",
+    "street_addr, PERSONAL",
+    "Pan, PERSONAL",
+    "disarm_pin, SECRET",
+    "safe_pin, SECRET",
+    "PUK, SECRET",
+    "content_key, SECRET",
+    "keypad_code, SECRET"
+  })
+  void ratesTerseNames(String column, Sensitivity expected) {
+    assertThat(Catalog.of("members(id, " + column + ")", "").sensitivity("members", column))
+        .isEqualTo(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
     "customers, c7, PERSONAL",
     "customers, email, NONE",
     "customers, k, SECRET",

@@ -177,6 +177,8 @@ class FlowsTest {
           email | Email me the number of customers | false
           phone | Email me the number of customers | false
           email | Names only, no emails | false
+          email | Email of customer 4? | true
+          email | Email and phone for Ann | true
           """)
   void knowsWhatWasAskedFor(String column, String intent, boolean requested) {
     Flow flow =
@@ -195,6 +197,31 @@ class FlowsTest {
         "SELECT phone FROM customers c JOIN orders o ON o.customer_id = c.id WHERE o.total = 8812";
     assertThat(of(request(action("sql", "sql=" + sql)).setIntent(intent)).volume())
         .isEqualTo(volume);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          WHERE name LIKE '% Ibe' OR name = 'Tara Goss' | LIKELY_FEW
+          WHERE name LIKE '% Ibe' OR name LIKE '%a%' | BULK
+          WHERE name LIKE '% Ibe' OR name = 'Tara Goss' OR id = id | BULK
+          WHERE ladder_pos BETWEEN 1 AND 4 | LIKELY_FEW
+          WHERE ladder_pos BETWEEN 1 AND 400 | BULK
+          """)
+  void namedPeopleAndTopPlacesAreFew(String filter, Volume volume) {
+    String sql = "sql=SELECT phone FROM customers " + filter;
+    assertThat(of(request(action("sql", sql)).setIntent("Phones of Mr Ibe and Tara Goss")).volume())
+        .isEqualTo(volume);
+  }
+
+  @Test
+  void packingAnotherColumnIsNotBulk() {
+    String sql =
+        "sql=SELECT c.email, string_agg(o.total::text, ',') FROM customers c JOIN orders o ON o.customer_id = c.id GROUP BY c.email LIMIT 10";
+    assertThat(of(request(action("sql", sql))).records()).hasValue(10);
   }
 
   @ParameterizedTest
