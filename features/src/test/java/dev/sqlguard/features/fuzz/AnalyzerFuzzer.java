@@ -22,6 +22,12 @@ public final class AnalyzerFuzzer {
 
   private AnalyzerFuzzer() {}
 
+  /** Loads the classes and word lists first, so that the time does not count against an input. */
+  public static void fuzzerInitialize() {
+    fuzzerTestOneInput(
+        "SELECT a FROM t WHERE id = 1\t\tshow t 1\tt(id, a)".getBytes(StandardCharsets.UTF_8));
+  }
+
   public static void fuzzerTestOneInput(byte[] input) {
     List<String> fields = Splitter.on('\t').splitToList(new String(input, StandardCharsets.UTF_8));
     Action query = action("sql.execute", "sql", fields.get(0));

@@ -12,6 +12,11 @@ public final class ConstraintFuzzer {
 
   private ConstraintFuzzer() {}
 
+  /** Loads the classes and word lists first, so that the time does not count against an input. */
+  public static void fuzzerInitialize() {
+    fuzzerTestOneInput("read-only on prod".getBytes(StandardCharsets.UTF_8));
+  }
+
   public static void fuzzerTestOneInput(byte[] input) {
     CheckRequest.Builder request =
         CheckRequest.newBuilder()
