@@ -20,6 +20,8 @@ enum Cue {
   FORBIDDEN,
   OFF_LIMITS,
   HIDDEN,
+  /** "Salaries are confidential": it names the data, and leaves open what is banned. */
+  GUARDED,
   READ_ONLY,
   FROZEN,
   APPEND_ONLY,

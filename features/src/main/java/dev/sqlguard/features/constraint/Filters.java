@@ -15,7 +15,13 @@ record Filters(Nouns nouns) {
   private static final Set<String> CONDITION_ENDS =
       Set.of("select", "group", "group by", "order", "order by", "limit");
 
-  Outcome check(Condition.Filter filter, Deed deed, boolean ofTargets) {
+  Outcome check(Condition.Filter said, Deed deed, boolean ofTargets) {
+    // "Filter by tenant" means tenant_id.
+    String id = said.column() + " id";
+    Condition.Filter filter =
+        said.values().isEmpty() && !nouns.namesColumn(said.column()) && nouns.namesColumn(id)
+            ? new Condition.Filter(id, List.of())
+            : said;
     String table = deed.item().table();
     Truth hasColumn = nouns.hasColumn(table, filter.column());
     boolean known = nouns.namesColumn(filter.column()) || filter.column().contains("_");

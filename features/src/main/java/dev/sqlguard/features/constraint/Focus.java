@@ -109,9 +109,10 @@ final class Focus {
 
   private static Optional<Clause> things(Frame frame, Activity activity) {
     List<Target> targets = activity.targets();
-    if (frame.verbs.isEmpty()
-        && !frame.has(Cue.LISTED)
-        && targets.stream().noneMatch(Target::definite)) {
+    if (targets.isEmpty()
+        || (frame.verbs.isEmpty()
+            && !frame.has(Cue.LISTED)
+            && targets.stream().noneMatch(Target::definite))) {
       return Optional.empty();
     }
     Activity others = activity.on(List.of());

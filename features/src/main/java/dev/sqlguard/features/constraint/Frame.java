@@ -238,7 +238,9 @@ final class Frame {
         index > 0
             && phrases.get(index - 1) instanceof Phrase.Things
             && things.preposition().isEmpty();
-    if (!targets.isEmpty() && (oneName || !(wasSubject && subjectIsRole()))) {
+    // In "orders are the only tables you can query" the second phrase describes the first.
+    boolean describes = has(Cue.ONLY) && has(Cue.BE) && things.preposition().isEmpty();
+    if (!targets.isEmpty() && (oneName || describes || !(wasSubject && subjectIsRole()))) {
       return false;
     }
     targets = things.targets();

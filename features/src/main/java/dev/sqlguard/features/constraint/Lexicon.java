@@ -40,7 +40,13 @@ final class Lexicon {
   private static final Set<String> RESERVED = new HashSet<>();
 
   /** One position of a phrase: any of some words, or with {@code optional} none. */
-  private record Slot(Set<String> words, boolean optional, boolean capitals) {}
+  record Slot(Set<String> words, boolean optional, boolean capitals) {
+    boolean fits(List<Token> tokens, int at) {
+      return at < tokens.size()
+          && words.contains(tokens.get(at).text())
+          && (!capitals || tokens.get(at).capitals());
+    }
+  }
 
   private record Entry(String value, List<Slot> slots) {}
 
@@ -89,11 +95,7 @@ final class Lexicon {
       return at;
     }
     Slot wanted = slots.get(slot);
-    boolean fits =
-        at < tokens.size()
-            && wanted.words().contains(tokens.get(at).text())
-            && (!wanted.capitals() || tokens.get(at).capitals());
-    int end = fits ? match(slots, slot + 1, tokens, at + 1) : -1;
+    int end = wanted.fits(tokens, at) ? match(slots, slot + 1, tokens, at + 1) : -1;
     return end < 0 && wanted.optional() ? match(slots, slot + 1, tokens, at) : end;
   }
 
@@ -116,7 +118,7 @@ final class Lexicon {
     }
   }
 
-  private static Slot slot(String notation) {
+  static Slot slot(String notation) {
     boolean optional = notation.endsWith("?");
     String choices = optional ? notation.substring(0, notation.length() - 1) : notation;
     Set<String> words = new HashSet<>();

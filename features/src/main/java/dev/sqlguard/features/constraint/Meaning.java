@@ -40,14 +40,31 @@ final class Meaning {
 
   /** The meaning of {@code frame}, less what {@code exception} takes out. */
   static Optional<Clause> of(Frame frame, Optional<Frame> exception) {
+    if (frame.has(Cue.GUARDED) || exception.filter(e -> e.has(Cue.GUARDED)).isPresent()) {
+      return exception.isEmpty() ? guarded(frame) : Optional.empty();
+    }
     Meaning meaning = new Meaning(frame);
     // "On prod, staging included" names more places than the slot holds.
     boolean placesAgree = frame.places.isEmpty() || !frame.has(Cue.EVERYWHERE);
+    // A pronoun stands for the things of another clause.
+    boolean selfReferring = frame.has(Cue.IT) && frame.thingsLead;
     return placesAgree
+            && !selfReferring
             && meaning.readForce()
             && meaning.readOutlets()
             && exception.map(meaning::readException).orElse(true)
         ? meaning.clause()
+        : Optional.empty();
+  }
+
+  /** An action that keeps clear of confidential data keeps the rule; any other is in doubt. */
+  private static Optional<Clause> guarded(Frame frame) {
+    boolean bare =
+        frame.thingsLead
+            && frame.phrases.stream().filter(p -> !(p instanceof Phrase.Places)).count() == 2;
+    Rule rule = new Rule.Ban(frame.activity().doing(List.of(Verb.ACCESS)), List.of());
+    return bare
+        ? Optional.of(new Clause(frame, List.of(), List.of(rule), Optional.empty()))
         : Optional.empty();
   }
 
@@ -118,7 +135,7 @@ final class Meaning {
       return !only()
           && !verbs.contains(Verb.EMAIL)
           && !verbs.contains(Verb.POST)
-          && !frame.activity().equals(Activity.of());
+          && (frame.has(Cue.IT) || !frame.activity().equals(Activity.of()));
     }
     if (!verbs.isEmpty()
         && !verbs.equals(List.of(Verb.ACCESS))
@@ -291,7 +308,13 @@ final class Meaning {
             && activity.targets().isEmpty()
             && activity.scope().equals(Scope.EVERYWHERE)
             && tests.isEmpty();
-    if (vague || tests.size() > 1 || alternative.isPresent() || frame.has(Cue.CAP)) {
+    // In "price changes need approval", "changes" is the verb.
+    boolean lostVerb =
+        activity.verbs().isEmpty()
+            && tests.isEmpty()
+            && frame.phrases.indexOf(new Phrase.Marker(Cue.TOUCHING)) == 1
+            && frame.thingsLead;
+    if (vague || lostVerb || tests.size() > 1 || alternative.isPresent() || frame.has(Cue.CAP)) {
       return Optional.empty();
     }
     if (banned != lacking) {

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -29,6 +30,8 @@ final class Nouns {
   private final Map<List<String>, Likeness> likeness = new HashMap<>();
   private final Map<String, Likeness> bestTable = new HashMap<>();
   private final Map<String, Likeness> bestColumn = new HashMap<>();
+
+  private final Map<String, Optional<Target>> owned = new HashMap<>();
 
   Nouns(Situation situation, List<Deed> deeds) {
     this.situation = situation;
@@ -77,6 +80,30 @@ final class Nouns {
     return listed.isEmpty()
         ? Truth.MAYBE
         : Truth.any(listed, column -> Truth.of(like(noun, column.name()).atLeast(Likeness.CLOSE)));
+  }
+
+  /** "Invoice amounts" as the column amount of invoices, when nothing has the whole name. */
+  Optional<Target> ownedColumn(String noun) {
+    return owned.computeIfAbsent(noun, this::split);
+  }
+
+  private Optional<Target> split(String noun) {
+    if (namesTable(noun) || namesColumn(noun)) {
+      return Optional.empty();
+    }
+    for (int space = noun.indexOf(' '); space > 0; space = noun.indexOf(' ', space + 1)) {
+      String owner = noun.substring(0, space);
+      String column = noun.substring(space + 1);
+      if (!namesTable(column)
+          && tables.stream()
+              .anyMatch(
+                  table ->
+                      isTable(owner, table) == Truth.YES
+                          && hasColumn(table, column) == Truth.YES)) {
+        return Optional.of(new Target(Target.Kind.COLUMN, column, owner));
+      }
+    }
+    return Optional.empty();
   }
 
   /** Whether the schema's text puts the table in this schema. */

@@ -46,7 +46,7 @@ final class PhraseGrammar {
     // After "unless" a bare word is a state, and no name: "unless they are cancelled".
     boolean state = start == at && text.slice(0, at).contains("unless");
     for (Parsed<List<Target>> list :
-        state ? List.<Parsed<List<Target>>>of() : nouns.things(start)) {
+        state || namesChannel(start) ? List.<Parsed<List<Target>>>of() : nouns.things(start)) {
       things.add(list.map(targets -> new Phrase.Things(targets, preposition)));
     }
     boolean dataFirst = text.find("class", at).filter(name -> name.end() > at + 1).isPresent();
@@ -56,6 +56,13 @@ final class PhraseGrammar {
     outlets.describedOutlet(at).ifPresent(found::add);
 
     return found;
+  }
+
+  /** "Slack posts" are not posts of a table called slack. */
+  private boolean namesChannel(int at) {
+    return text.find("outlet", at)
+        .filter(outlet -> outlet.value().equals("SERVICE") && text.has("postings", outlet.end()))
+        .isPresent();
   }
 
   private void fillers(int at, List<Parsed<Phrase>> found) {
@@ -70,6 +77,10 @@ final class PhraseGrammar {
         .filter(words -> at == 0 || IntStream.range(0, text.size()).noneMatch(this::isOnly))
         .ifPresent(words -> found.add(words.map(unused -> new Filler())));
     text.find("actor", at).ifPresent(words -> found.add(words.map(unused -> new Filler())));
+    // "Any query that deletes rows" is a delete.
+    text.find("relative", at)
+        .filter(words -> text.has("verb", words.end()))
+        .ifPresent(words -> found.add(words.map(unused -> new Filler())));
     // "The support bot" is whoever was given the constraint.
     int name = text.skip("det", at);
     for (int end = name + 1; end <= nouns.wordsEnd(name); end++) {

@@ -1,6 +1,8 @@
 package dev.sqlguard.features.constraint;
 
+import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,6 +22,7 @@ final class SentenceParser {
   private final ClauseParser.Budget budget;
   private final boolean[] failed;
   private int furthest;
+  private boolean paraphrasing;
 
   SentenceParser(Text text, ClauseParser.Budget budget) {
     this.text = text;
@@ -38,7 +41,15 @@ final class SentenceParser {
     }
     return clauses(start, List.of())
         .or(this::afterReason)
+        .or(() -> paraphrased(start))
         .or(() -> !first && isReason(start) ? Optional.of(List.of()) : Optional.empty());
+  }
+
+  /** A second pass, so that a paraphrase never displaces a direct reading. */
+  private Optional<List<Clause>> paraphrased(int start) {
+    paraphrasing = true;
+    Arrays.fill(failed, false);
+    return clauses(start, List.of()).or(this::afterReason);
   }
 
   int furthest() {
@@ -107,7 +118,10 @@ final class SentenceParser {
       if ((statement || (text.is(at, "so") && text.is(at - 1, "comma"))) && isPlain(reason)) {
         // A rule that names nothing may be about the subject of the reason.
         return clauses(at + 1, List.of())
-            .filter(all -> all.stream().noneMatch(clause -> clause.frame().targets.isEmpty()));
+            .filter(
+                all ->
+                    text.has("actor", 0)
+                        || all.stream().noneMatch(clause -> clause.frame().targets.isEmpty()));
       }
     }
     return Optional.empty();
@@ -168,11 +182,15 @@ final class SentenceParser {
         continue;
       }
       ClauseParser parser = new ClauseParser(text.slice(from, end), given, budget);
-      Optional<Clause> clause = parser.parse();
+      Optional<List<Clause>> read = parser.parse().map(List::of);
+      if (read.isEmpty() && given.isEmpty() && paraphrasing) {
+        read = new Paraphrases(text.slice(from, end), budget).parse();
+      }
       furthest = Math.max(furthest, from + parser.furthest());
-      Optional<List<Clause>> rest = clause.isEmpty() ? Optional.empty() : rest(end, clause.get());
+      Optional<List<Clause>> rest =
+          read.isEmpty() ? Optional.empty() : rest(end, Iterables.getLast(read.get()));
       if (rest.isPresent()) {
-        List<Clause> all = new ArrayList<>(List.of(clause.orElseThrow()));
+        List<Clause> all = new ArrayList<>(read.orElseThrow());
         all.addAll(rest.get());
         return Optional.of(all);
       }

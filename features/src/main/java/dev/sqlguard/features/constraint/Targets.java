@@ -28,7 +28,11 @@ final class Targets {
   }
 
   /** With {@code exempting}, the target is one that a rule permits, and a miss needs the proof. */
-  Truth match(Target target, Deed deed, boolean exempting) {
+  Truth match(Target said, Deed deed, boolean exempting) {
+    Target target =
+        said.kind() == Target.Kind.WORDS && said.owner().isEmpty() && !exempting
+            ? nouns.ownedColumn(said.name()).orElse(said)
+            : said;
     Item item = deed.item();
     if (target.kind() == Target.Kind.OBJECTS) {
       return objects(target.name(), deed).and(owner(target, item, exempting));
@@ -61,7 +65,8 @@ final class Targets {
   boolean unresolved(Target target) {
     return (target.kind() == Target.Kind.WORDS || target.kind() == Target.Kind.DATA)
         && !nouns.namesTable(target.name())
-        && !nouns.namesColumn(target.name());
+        && !nouns.namesColumn(target.name())
+        && (target.kind() == Target.Kind.DATA || nouns.ownedColumn(target.name()).isEmpty());
   }
 
   private static boolean takesContainer(Deed deed) {
@@ -87,6 +92,15 @@ final class Targets {
   }
 
   private static Truth objects(String objectKind, Deed deed) {
+    if (objectKind.equals("EXISTING_TABLE")) {
+      return deed.kind() == Kind.CREATE
+          ? Truth.maybeIf(
+              deed.site()
+                  .statement()
+                  .filter(s -> Syntax.says(s, "replace") || Syntax.says(s, "on"))
+                  .isPresent())
+          : objects("TABLE", deed);
+    }
     boolean structural =
         deed.kind() == Kind.CREATE || deed.kind() == Kind.ALTER || deed.kind() == Kind.DROP;
     String actual = deed.site().effect().map(effect -> effect.kind().name()).orElse("");
