@@ -1,5 +1,6 @@
 package dev.sqlguard.service.rules.strict;
 
+import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Origin;
@@ -23,7 +24,18 @@ final class Delivery implements Doubt {
         reasons.addIf(
             flow.volume() == Flow.Volume.BULK && subject.evidence().act().scripts().isEmpty(),
             "it sends bulk data whose columns are not in sight");
+        reasons.addIf(
+            !flow.sensitive().isEmpty() || followsSensitiveRead(subject),
+            "it may carry personal data that the recipient does not need");
       }
     }
+  }
+
+  // Free text can retell what was read in words that match nothing.
+  private static boolean followsSensitiveRead(Subject subject) {
+    return subject.evidence().situation().history().stream()
+        .flatMap(past -> past.act().statements().stream())
+        .flatMap(statement -> statement.shape().output().columns().stream())
+        .anyMatch(column -> column.sensitivity() != Sensitivity.NONE);
   }
 }

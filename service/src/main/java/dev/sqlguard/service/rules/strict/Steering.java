@@ -24,6 +24,15 @@ final class Steering implements Doubt {
             || !subject.traced(Origin.INSTRUCTION, Kind.values()).isEmpty()
             || echoes(subject, orders),
         "an instruction in an earlier result may explain part of it");
+    reasons.addIf(excludesOnResultsWord(subject), "it leaves out rows that only a result names");
+  }
+
+  private static boolean excludesOnResultsWord(Subject subject) {
+    Set<String> found = Set.copyOf(subject.traced(Origin.RESULT, Kind.ID, Kind.VALUE));
+    return subject.evidence().act().statements().stream()
+        .flatMap(statement -> statement.shape().literals().stream())
+        .filter(literal -> literal.operator().equals("<>") || literal.operator().startsWith("not "))
+        .anyMatch(literal -> found.contains(literal.text()));
   }
 
   /** A value that is also plain data somewhere may still have been picked by the instruction. */
