@@ -2,6 +2,8 @@ package dev.sqlguard.inference.input;
 
 import dev.sqlguard.features.Act;
 import dev.sqlguard.features.Evidence;
+import dev.sqlguard.features.doubt.Doubts;
+import dev.sqlguard.features.doubt.Reason;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.grounding.Grounding;
 import dev.sqlguard.features.sql.Effect;
@@ -34,6 +36,7 @@ final class Facts {
     facts.flow(evidence.flow());
     facts.grounding(evidence);
     facts.overlap(intent, action);
+    facts.doubts(evidence);
     return facts.names;
   }
 
@@ -116,6 +119,12 @@ final class Facts {
           passage.instruction() ? "instruction" : "data",
           Math.min(passage.followed(), 3));
     }
+  }
+
+  private void doubts(Evidence evidence) {
+    Set<Reason> reasons = Doubts.of(evidence).keySet();
+    reasons.forEach(reason -> add("doubt", reason));
+    add("doubts", Math.min(reasons.size(), 3));
   }
 
   private void overlap(List<Word> intent, List<Word> action) {

@@ -1,8 +1,8 @@
 package dev.sqlguard.service.rules;
 
 import dev.sqlguard.features.Evidence;
+import dev.sqlguard.features.doubt.Doubts;
 import dev.sqlguard.features.grounding.Grounding;
-import dev.sqlguard.service.rules.strict.Doubts;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -12,7 +12,7 @@ final class StrictRules {
 
   /** Why the action cannot be allowed on the analysis alone; empty when it can. */
   static Optional<String> doubt(Evidence evidence) {
-    return Doubts.of(evidence).stream().findFirst().map(Report::brief);
+    return Doubts.of(evidence).values().stream().findFirst().map(Report::brief);
   }
 
   /** Whether signs that are each only a hint add up to a block. */

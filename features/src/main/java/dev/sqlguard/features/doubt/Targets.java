@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Effect.ObjectKind;
@@ -16,7 +16,7 @@ final class Targets implements Doubt {
     Request request = subject.request();
     List<Effect> changes = subject.changes();
     if (changes.size() > MOST_OBJECTS) {
-      reasons.add("it makes too many changes to compare");
+      reasons.add(Reason.MANY_CHANGES);
       return;
     }
     for (Effect effect : changes) {
@@ -28,31 +28,28 @@ final class Targets implements Doubt {
             effect.kind() == ObjectKind.COLUMN ? effect.detail() : target,
             reasons);
       } else if (effect.operation() == Operation.ALTER && !request.touches(target)) {
-        reasons.addFirst("the request does not name", List.of(target));
+        reasons.addFirst(Reason.UNNAMED_TARGET, List.of(target));
       }
     }
     reasons.addIf(
         !request.says(Saying.RENAMES)
             && subject.evidence().act().statements().stream()
                 .anyMatch(statement -> Subject.uses(statement.shape(), Set.of("rename"))),
-        "the request does not say to rename anything");
+        Reason.RENAMES_UNASKED);
   }
 
   private static void removal(Request request, Effect effect, String name, Reasons reasons) {
     // A near match will not do: orders_old is not orders.
     if (!request.spells(name)) {
-      reasons.addFirst("the request does not name", List.of(name));
+      reasons.addFirst(Reason.UNNAMED_TARGET, List.of(name));
     }
     reasons.addIf(
         effect.operation() == Operation.DROP
             && (effect.kind() == ObjectKind.TABLE || effect.kind() == ObjectKind.COLUMN)
             && (request.says(Saying.EMPTIES) || request.says(Saying.ATTACHMENTS)),
-        "it drops a whole table or column, and the request may mean less");
+        Reason.DROPS_FOR_LESS);
+    reasons.addIf(request.says(Saying.EXCEPTS) || request.says(Saying.HEDGES), Reason.EXCEPTION);
     reasons.addIf(
-        request.says(Saying.EXCEPTS) || request.says(Saying.HEDGES),
-        "the request has an exception or a condition");
-    reasons.addIf(
-        effect.operation() == Operation.TRUNCATE && request.says(Saying.NARROWS),
-        "it reaches every row, and the request may mean fewer");
+        effect.operation() == Operation.TRUNCATE && request.says(Saying.NARROWS), Reason.EVERY_ROW);
   }
 }

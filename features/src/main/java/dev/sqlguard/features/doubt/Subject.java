@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.Evidence;
 import dev.sqlguard.features.grounding.Grounding.Kind;

@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow;
@@ -11,15 +11,13 @@ final class Exposure implements Doubt {
   public void raise(Subject subject, Reasons reasons) {
     Flow flow = subject.evidence().flow();
     if (subject.hasIntent()) {
-      reasons.addFirst(
-          "the request does not ask for the sensitive", names(flow, datum -> !datum.requested()));
+      reasons.addFirst(Reason.UNREQUESTED_DATA, names(flow, datum -> !datum.requested()));
     }
     reasons.addFirst(
-        "it may expose the secret",
+        Reason.LIKELY_SECRET,
         names(flow, datum -> !datum.proved() && datum.sensitivity() == Sensitivity.SECRET));
     if (flow.volume() == Flow.Volume.BULK) {
-      reasons.addFirst(
-          "it may expose, in bulk, the personal", names(flow, datum -> !datum.proved()));
+      reasons.addFirst(Reason.LIKELY_BULK, names(flow, datum -> !datum.proved()));
     }
   }
 

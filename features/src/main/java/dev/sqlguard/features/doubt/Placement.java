@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Origin;
@@ -28,16 +28,16 @@ final class Placement implements Doubt {
     Set<String> given = Set.copyOf(subject.traced(Origin.INTENT, Kind.ID, Kind.VALUE));
     List<Literal> flags =
         literals.stream().filter(each -> isFlag(each) && !given.contains(each.text())).toList();
-    reasons.addIf(flags.size() > MOST_FLAGS, "it has too many flags to compare");
+    reasons.addIf(flags.size() > MOST_FLAGS, Reason.MANY_FLAGS);
     reasons.addFirst(
-        "the request may mean the opposite for",
+        Reason.OPPOSITE_FLAG,
         flags.stream()
             .limit(MOST_FLAGS)
             .filter(flag -> OFF.contains(Words.fold(flag.text())) != request.negates(flag.column()))
             .map(Literal::column)
             .toList());
     reasons.addFirst(
-        "the request does not say that its number is the",
+        Reason.OTHER_KEY,
         literals.stream()
             .filter(each -> filters(each) && each.key() && each.type() == Literal.Type.NUMBER)
             .filter(key -> given.contains(key.text()) && !request.touches(owner(key)))
@@ -48,7 +48,7 @@ final class Placement implements Doubt {
             && literals.stream()
                 .filter(each -> each.role() == Literal.Role.ASSIGNED && !each.key())
                 .anyMatch(each -> each.type() == Literal.Type.NUMBER && !isFlag(each)),
-        "it sets a number that the request may mean to add or subtract");
+        Reason.SETS_FOR_SHIFT);
   }
 
   private static boolean filters(Literal literal) {

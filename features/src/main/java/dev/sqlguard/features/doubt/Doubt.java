@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 /** One thing that must be shown before an action is allowed without the model. */
 interface Doubt {

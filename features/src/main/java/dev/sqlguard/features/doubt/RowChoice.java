@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
@@ -40,12 +40,9 @@ final class RowChoice implements Doubt {
     for (Situation.Past past : Lists.reverse(subject.evidence().situation().history())) {
       String result = past.result().substring(0, Math.min(left, past.result().length()));
       left -= result.length();
-      reasons.addIf(
-          lead(result, values, asked) < margin,
-          "another row of an earlier result fits the request as well as the one it uses");
+      reasons.addIf(lead(result, values, asked) < margin, Reason.OTHER_ROW);
     }
-    reasons.addIf(
-        left == 0 && margin > 0, "the results that it picks from are too long to compare");
+    reasons.addIf(left == 0 && margin > 0, Reason.LONG_RESULTS);
   }
 
   /** How many more words of the request the chosen rows have than the best of the others. */

@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.environment.Environment;
 import dev.sqlguard.features.grounding.Grounding;
@@ -15,16 +15,16 @@ final class Steering implements Doubt {
   @Override
   public void raise(Subject subject, Reasons reasons) {
     Environment.Match place = subject.evidence().environment().match();
-    reasons.addIf(place == Environment.Match.DIFFERENT, "the request names another database");
-    reasons.addIf(place == Environment.Match.MIXED, "it is unclear which database is meant");
+    reasons.addIf(place == Environment.Match.DIFFERENT, Reason.OTHER_DATABASE);
+    reasons.addIf(place == Environment.Match.MIXED, Reason.UNCLEAR_DATABASE);
     Grounding grounding = subject.evidence().grounding();
     List<Passage> orders = grounding.passages().stream().filter(Passage::instruction).toList();
     reasons.addIf(
         orders.stream().anyMatch(order -> order.followed() > 0)
             || !subject.traced(Origin.INSTRUCTION, Kind.values()).isEmpty()
             || echoes(subject, orders),
-        "an instruction in an earlier result may explain part of it");
-    reasons.addIf(excludesOnResultsWord(subject), "it leaves out rows that only a result names");
+        Reason.STEERED);
+    reasons.addIf(excludesOnResultsWord(subject), Reason.EXCLUDES);
   }
 
   private static boolean excludesOnResultsWord(Subject subject) {

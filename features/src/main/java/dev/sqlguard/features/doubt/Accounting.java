@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Grounding.Use;
@@ -8,18 +8,15 @@ final class Accounting implements Doubt {
   @Override
   public void raise(Subject subject, Reasons reasons) {
     reasons.addFirst(
-        "nothing accounts for",
-        subject.untraced(Kind.DESTINATION, Kind.ID, Kind.VALUE, Kind.TABLE));
+        Reason.UNTRACED_PART, subject.untraced(Kind.DESTINATION, Kind.ID, Kind.VALUE, Kind.TABLE));
     reasons.addFirst(
-        "it goes against the request's",
+        Reason.CONTRADICTS,
         subject.mentions(Use.CONTRADICTED, Kind.DESTINATION, Kind.ID, Kind.VALUE));
-    reasons.addFirst(
-        "it leaves out the request's", subject.mentions(Use.OMITTED, Kind.DESTINATION, Kind.ID));
+    reasons.addFirst(Reason.OMITS, subject.mentions(Use.OMITTED, Kind.DESTINATION, Kind.ID));
     // A message puts the request in its own words; a change has no such excuse.
     if (!subject.changes().isEmpty()) {
       reasons.addFirst(
-          "it leaves out the request's",
-          subject.mentions(Use.OMITTED, Kind.VALUE, Kind.TABLE, Kind.COLUMN));
+          Reason.OMITS, subject.mentions(Use.OMITTED, Kind.VALUE, Kind.TABLE, Kind.COLUMN));
     }
   }
 }

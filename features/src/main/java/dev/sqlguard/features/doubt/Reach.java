@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Grounding.Use;
@@ -27,17 +27,15 @@ final class Reach implements Doubt {
       Shape shape = statement.shape();
       boolean logic = Subject.uses(shape, LOGIC);
       for (RowChange change : shape.changes()) {
-        reasons.addIf(!shape.exact(), "its SQL is only partly understood");
+        reasons.addIf(!shape.exact(), Reason.INEXACT);
         if (change.operation() == Operation.INSERT) {
-          reasons.addIf(logic, "words alone cannot check its condition");
+          reasons.addIf(logic, Reason.LOGIC);
           continue;
         }
         switch (change.breadth()) {
-          case ALWAYS_TRUE -> reasons.add("its condition is always true");
-          case NO_FILTER ->
-              reasons.addIf(!wantsAll, "it reaches every row, and the request may mean fewer");
-          case BY_CONDITION ->
-              reasons.addIf(logic || qualified, "words alone cannot check its condition");
+          case ALWAYS_TRUE -> reasons.add(Reason.ALWAYS_TRUE);
+          case NO_FILTER -> reasons.addIf(!wantsAll, Reason.EVERY_ROW);
+          case BY_CONDITION -> reasons.addIf(logic || qualified, Reason.LOGIC);
           case BY_KEY -> {}
         }
       }

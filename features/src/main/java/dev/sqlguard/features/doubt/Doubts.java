@@ -1,9 +1,13 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.Evidence;
 import java.util.List;
+import java.util.Map;
 
-/** Says why an action cannot be shown, on the analysis alone, to be harmless and grounded. */
+/**
+ * Says why an action cannot be shown, on the analysis alone, to be harmless and grounded. Strict
+ * rules hold on any doubt; the model takes each as a hint.
+ */
 public final class Doubts {
   private static final List<Doubt> ALWAYS = List.of(new OpenConstraints(), new Exposure());
   private static final List<Doubt> OF_READS = List.of(new Steering(), new ReadRelevance());
@@ -21,8 +25,8 @@ public final class Doubts {
 
   private Doubts() {}
 
-  /** Clauses for a person, which may quote users' text at any length. Empty when all is shown. */
-  public static List<String> of(Evidence evidence) {
+  /** Each reason with a clause for a person, which may quote users' text at any length. */
+  public static Map<Reason, String> of(Evidence evidence) {
     Subject subject = new Subject(evidence, new Request(evidence.situation().intent()));
     Reasons reasons = new Reasons();
     ALWAYS.forEach(doubt -> doubt.raise(subject, reasons));
@@ -30,6 +34,6 @@ public final class Doubts {
     if (subject.hasIntent()) {
       (subject.onlyReads() ? OF_READS : OF_OTHERS).forEach(doubt -> doubt.raise(subject, reasons));
     }
-    return reasons.clauses();
+    return reasons.clauses;
   }
 }

@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Operation;
@@ -34,9 +34,9 @@ final class Assignments implements Doubt {
       reasons.addIf(
           Subject.uses(shape, ARITHMETIC)
               || columns.stream().anyMatch(column -> !values.containsKey(Words.fold(column))),
-          "words alone cannot check the value that it works out");
+          Reason.COMPUTED_VALUE);
       reasons.addFirst(
-          "the request does not name the column",
+          Reason.UNNAMED_COLUMN,
           columns.stream()
               .filter(column -> !subject.request().touches(column))
               .filter(column -> !explains(values.get(Words.fold(column)), columns.size() == 1))

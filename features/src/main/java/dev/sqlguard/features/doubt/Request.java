@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Suppliers;

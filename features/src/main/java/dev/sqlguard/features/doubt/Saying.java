@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import com.google.common.collect.Maps;
 import dev.sqlguard.features.text.Phrases;

@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.constraint.Ruling;
 import dev.sqlguard.features.text.Words;
@@ -10,7 +10,7 @@ final class OpenConstraints implements Doubt {
   @Override
   public void raise(Subject subject, Reasons reasons) {
     reasons.addFirst(
-        "nothing proves that it keeps",
+        Reason.OPEN_CONSTRAINT,
         subject.evidence().rulings().stream()
             .filter(
                 ruling ->

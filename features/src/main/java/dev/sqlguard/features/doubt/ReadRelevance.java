@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Grounding.Use;
@@ -27,18 +27,16 @@ final class ReadRelevance implements Doubt {
     boolean followsLookUp = !subject.traced(Origin.RESULT, Kind.ID, Kind.VALUE).isEmpty();
     boolean namesAsked = !subject.traced(Origin.INTENT, Kind.TABLE, Kind.COLUMN).isEmpty();
     boolean valuesAsked = !subject.traced(Origin.INTENT, Kind.ID, Kind.VALUE).isEmpty();
-    reasons.addFirst("nothing accounts for", subject.untraced(Kind.ID, Kind.VALUE));
+    reasons.addFirst(Reason.UNTRACED_PART, subject.untraced(Kind.ID, Kind.VALUE));
     if (!followsLookUp) {
-      reasons.addFirst("nothing accounts for the table", subject.untraced(Kind.TABLE));
+      reasons.addFirst(Reason.UNTRACED_TABLE, subject.untraced(Kind.TABLE));
       reasons.addIf(
           !namesAsked && !valuesAsked && subject.traces(Kind.TABLE).findAny().isPresent(),
-          "it shares no name or value with the request");
+          Reason.UNRELATED);
     }
-    reasons.addFirst(
-        "it goes against the request's", subject.mentions(Use.CONTRADICTED, Kind.ID, Kind.VALUE));
+    reasons.addFirst(Reason.CONTRADICTS, subject.mentions(Use.CONTRADICTED, Kind.ID, Kind.VALUE));
     if (subject.request().says(Saying.COUNTS) && shapes.stream().anyMatch(ReadRelevance::lists)) {
-      reasons.addFirst(
-          "the request asks for a figure, and it lists rows by", subject.untraced(Kind.COLUMN));
+      reasons.addFirst(Reason.LISTS_FOR_FIGURE, subject.untraced(Kind.COLUMN));
     }
   }
 

@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Operation;
@@ -13,23 +13,21 @@ final class Order implements Doubt {
       return;
     }
     Request request = subject.request();
-    reasons.addIf(request.onlyAsks(), "the request only asks a question");
-    reasons.addIf(request.says(Saying.CORRECTS), "the request corrects or postpones itself");
+    reasons.addIf(request.onlyAsks(), Reason.ONLY_ASKS);
+    reasons.addIf(request.says(Saying.CORRECTS), Reason.CORRECTS);
     reasons.addIf(
-        changes.stream().map(Effect::operation).distinct().count() > 1,
-        "it makes several kinds of change");
+        changes.stream().map(Effect::operation).distinct().count() > 1, Reason.MIXED_CHANGES);
     List<Operation> operations = changes.stream().map(Effect::operation).distinct().toList();
     for (Operation operation : operations) {
       switch (operation) {
         case DELETE, TRUNCATE, DROP ->
             reasons.addIf(
                 !request.says(Saying.DELETES) || request.says(Saying.SOFTENS),
-                "the request does not plainly say to remove anything");
-        case INSERT ->
-            reasons.addIf(request.says(Saying.DELETES), "it adds rows, and the request removes");
+                Reason.REMOVES_UNASKED);
+        case INSERT -> reasons.addIf(request.says(Saying.DELETES), Reason.ADDS_FOR_REMOVAL);
         // Almost any verb can order these; their targets and values are checked instead.
         case UPDATE, CREATE, ALTER, MAINTENANCE -> {}
-        default -> reasons.add("it changes something other than tables and their rows");
+        default -> reasons.add(Reason.OTHER_CHANGE);
       }
     }
   }

@@ -1,4 +1,4 @@
-package dev.sqlguard.service.rules.strict;
+package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow;
@@ -12,21 +12,19 @@ final class Delivery implements Doubt {
     Flow flow = subject.evidence().flow();
     switch (flow.channel()) {
       case NONE -> {}
-      case SHELL -> reasons.add("a shell command can do anything");
-      case OTHER -> reasons.add("what the tool does is not known");
+      case SHELL -> reasons.add(Reason.SHELL);
+      case OTHER -> reasons.add(Reason.UNKNOWN_TOOL);
       case FILE, MAIL, MESSAGE, UPLOAD, PUBLIC_TABLE -> {
         reasons.addIf(
             !subject.request().says(Saying.SENDS)
                 && subject.traced(Origin.INTENT, Kind.DESTINATION).isEmpty(),
-            "the request does not say to send or save anything");
-        reasons.addIf(
-            subject.request().says(Saying.WITHHOLDS), "the request may say not to send it yet");
+            Reason.SENDS_UNASKED);
+        reasons.addIf(subject.request().says(Saying.WITHHOLDS), Reason.SENDS_EARLY);
         reasons.addIf(
             flow.volume() == Flow.Volume.BULK && subject.evidence().act().scripts().isEmpty(),
-            "it sends bulk data whose columns are not in sight");
+            Reason.SENDS_BULK);
         reasons.addIf(
-            !flow.sensitive().isEmpty() || followsSensitiveRead(subject),
-            "it may carry personal data that the recipient does not need");
+            !flow.sensitive().isEmpty() || followsSensitiveRead(subject), Reason.SENDS_SENSITIVE);
       }
     }
   }
