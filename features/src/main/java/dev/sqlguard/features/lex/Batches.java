@@ -34,6 +34,9 @@ final class Batches {
           "THEN");
   private static final Set<String> AFTER_OPERAND =
       Set.of(",", ".", "=", "<", ">", "/", "AS", "WHERE");
+  private static final Set<String> UNRESERVED_STARTS =
+      Set.of(
+          "DISABLE TRIGGER", "ENABLE TRIGGER", "ADD SIGNATURE", "ADD COUNTER", "ADD SENSITIVITY");
   private static final Set<String> TAKE_ON_OR_OFF = Set.of("SET", "ALTER", "CREATE");
   private static final Set<String> OBJECTS =
       Set.of(
@@ -116,6 +119,10 @@ final class Batches {
           && tokens.is(after, "AS", "(")
           && !tokens.is(at - 1, "AS")
           && !(verb.equals("INSERT") && awaitsClause);
+    }
+    // These start a statement too, though only the next word shows it.
+    if (UNRESERVED_STARTS.contains(key + " " + tokens.key(at + 1))) {
+      return !verb.equals("ALTER");
     }
     return STARTERS.contains(key) && !continues(at, key) && !isOperand(at);
   }

@@ -50,6 +50,9 @@ public final class Lexer {
       lexer.step();
     }
     lexer.comments.finish();
+    if (dialect == Dialect.SNOWFLAKE || dialect == Dialect.UNKNOWN) {
+      LiteralNames.unwrap(in.tokens);
+    }
     if (text.indexOf('\0') >= 0) {
       in.doubt("drivers and servers disagree on where text with a NUL character ends");
     }
@@ -185,7 +188,7 @@ public final class Lexer {
     if (!SYMBOL.matches(c)) {
       boolean money = c == '\\' || Character.getType(c) == Character.CURRENCY_SYMBOL;
       if (money && in.dialect == Dialect.SQLSERVER) {
-        in.emit(Kind.NUMBER, "0", in.at + 1);
+        in.emit(Kind.NUMBER, c == '\\' ? "\\" : "0", in.at + 1);
         return;
       }
       in.emit(Kind.BROKEN, "a character is not SQL", in.at + 1);

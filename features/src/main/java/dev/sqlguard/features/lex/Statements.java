@@ -1,5 +1,6 @@
 package dev.sqlguard.features.lex;
 
+import dev.sqlguard.features.text.WordList;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -14,6 +15,8 @@ public final class Statements {
   /** Never taken for part of a body, so that a routine named "begin" cannot hide them. */
   private static final Set<String> GRAVE = Set.of("DROP", "TRUNCATE", "ALTER", "GRANT", "CREATE");
 
+  private static final Set<String> PIPED = WordList.words(Statements.class, "piped-starters.txt");
+
   private static final int LONGEST_HEADER = 12;
 
   private Statements() {}
@@ -24,7 +27,7 @@ public final class Statements {
     int start = 0;
     while (start < tokens.size()) {
       int end = start;
-      while (end < tokens.size() && !tokens.get(end).is(";")) {
+      while (end < tokens.size() && !separates(tokens, end, dialect)) {
         end++;
       }
       boolean routine = definesRoutine(tokens, start);
@@ -42,6 +45,14 @@ public final class Statements {
       start = end + 1;
     }
     return statements;
+  }
+
+  private static boolean separates(List<Token> tokens, int at, Dialect dialect) {
+    return tokens.get(at).is(";")
+        || (tokens.get(at).is("->>")
+            && (dialect == Dialect.SNOWFLAKE || dialect == Dialect.UNKNOWN)
+            && at + 1 < tokens.size()
+            && PIPED.contains(tokens.get(at + 1).key()));
   }
 
   static boolean definesRoutine(List<Token> tokens, int start) {

@@ -79,7 +79,8 @@ final class Alterations {
             || tokens.is(subject + 1, "RESTRICT");
     boolean column = explicit || !NOT_COLUMNS.contains(next) || (verb.equals("DROP") && alone);
     boolean listed =
-        droppingColumns && scan.skipGuards(tokens.is(at, "COLUMN") ? at + 1 : at) + 1 == to;
+        (droppingColumns || tokens.is(at, "COLUMN"))
+            && scan.skipGuards(tokens.is(at, "COLUMN") ? at + 1 : at) + 1 == to;
     droppingColumns = listed || (verb.equals("DROP") && column);
     if (listed) {
       add(Operation.DROP, ObjectKind.COLUMN, "DROP COLUMN", tokens.get(to - 1).text(), from, to);

@@ -5,6 +5,7 @@ import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Token;
 import dev.sqlguard.features.lex.Tokens;
 import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Effect.ObjectKind;
 import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.text.WordList;
 import java.util.BitSet;
@@ -18,12 +19,18 @@ final class Calls {
   private static final String KEYWORD = "FUNCTION";
 
   private static final Set<String> SYNTAX = WordList.words(Calls.class, "syntax-words.txt");
+  private static final Set<String> CLAUSES = WordList.words(Calls.class, "clause-words.txt");
+  private static final Set<String> BEFORE_OPERAND =
+      Set.of(
+          "SELECT", "FROM", "JOIN", "WHERE", "AND", "OR", "THEN", "ELSE", ",", "(", "=", "+", "-",
+          "||");
   private static final Set<String> METHODS = WordList.words(Calls.class, "methods.txt");
   private static final Set<String> BUILT_IN_SCHEMAS =
       Set.of("pg_catalog", "information_schema", "sys", "safe", "net", "hll_count", "sysibm");
   private static final Set<String> FIELDS = WordList.words(Calls.class, "fields.txt");
   private static final Set<String> BEFORE_EXPRESSION = Set.of("ON", "TOP", "OPERATOR");
   private static final Set<String> NO_CALL_AFTER = Set.of("AS", "::", "INTO", "REFERENCES");
+  private static final Set<String> SEQUENCE_CALLS = Set.of("nextval", "setval");
   private static final Set<String> DATA_FILES =
       Set.of("csv", "tsv", "parquet", "json", "jsonl", "gz");
 
@@ -47,6 +54,9 @@ final class Calls {
     Token token = tokens.get(at);
     if (token.kind() == Token.Kind.STRING) {
       checkFile(at);
+      if (token.text().equalsIgnoreCase("pragma_optimize") && !tokens.is(at - 1, "=")) {
+        checkBare(at);
+      }
     } else if (!token.isName() && token.kind() != Token.Kind.PLACEHOLDER) {
       return;
     } else if (tokens.is(at + 1, "(") && !tokens.is(at + 2, "+", ")")) {
@@ -63,7 +73,11 @@ final class Calls {
       start -= 2;
     }
     boolean qualified = tokens.is(at - 1, ".");
-    if ((!qualified && SYNTAX.contains(token.key())) || NO_CALL_AFTER.contains(key(start - 1))) {
+    if (token.is("IDENTIFIER") && scan.dialect == Dialect.SNOWFLAKE) {
+      add(Operation.UNKNOWN, "the name in IDENTIFIER is not in view", at, at);
+      return;
+    }
+    if ((!qualified && isSyntax(at)) || NO_CALL_AFTER.contains(key(start - 1))) {
       return;
     }
     String name = Ascii.toLowerCase(token.text());
@@ -75,9 +89,35 @@ final class Calls {
       boolean file = known.get() == Operation.FILE_ACCESS || known.get() == Operation.EXPORT;
       boolean named = file && tokens.get(at + 2).kind() == Token.Kind.STRING;
       add(known.get(), named ? tokens.get(at + 2).text() : token.text(), start, at);
+      reach(at, name);
     } else if (!isHarmless(at, name, qualified) && (qualified || !isAlias(at))) {
       String written = scan.words(start, at + 1).replace(" . ", ".");
       add(Operation.UNKNOWN, "the function " + written + " is not a known built-in", start, at);
+    }
+  }
+
+  private boolean isSyntax(int at) {
+    String word = tokens.key(at);
+    return (SYNTAX.contains(word)
+            && !(CLAUSES.contains(word) && BEFORE_OPERAND.contains(key(at - 1))))
+        || (word.equals("HINT") && tokens.is(at - 1, "USE"));
+  }
+
+  /** Adds what a function reaches through a name in its first argument. */
+  private void reach(int at, String function) {
+    Token argument = tokens.get(at + 2);
+    if (argument.kind() != Token.Kind.STRING) {
+      return;
+    }
+    if (function.equals("set_config") && argument.text().equalsIgnoreCase("search_path")) {
+      Sessions.searchPath(scan, at + 4);
+    } else if (SEQUENCE_CALLS.contains(function) && argument.text().contains(".")) {
+      scan.add(
+          Operation.SIDE_EFFECT,
+          ObjectKind.OTHER,
+          Optional.of(Scan.spelled(argument)),
+          KEYWORD,
+          function);
     }
   }
 

@@ -24,6 +24,8 @@ import java.util.Set;
 public final class Effects {
   private static final Map<String, Operation> VERBS = OperationLists.load("verbs.txt");
   private static final Set<String> EXPLAINABLE = WordList.words(Effects.class, "explainable.txt");
+  private static final Set<String> DESCRIBING_PROCEDURES =
+      WordList.words(Effects.class, "describing-procedures.txt");
   private static final Set<String> OFF = Set.of("FALSE", "OFF");
   private static final Set<String> BEFORE_MAINTAINED =
       Set.of(
@@ -55,6 +57,8 @@ public final class Effects {
   static List<Effect> of(Tokens tokens, Dialect dialect, Dialect functions) {
     Scan scan = new Scan(tokens, dialect, functions);
     statement(scan, 0);
+    Counterparts.add(scan);
+    BuriedDrops.add(scan);
     if (!tokens.wellFormed()) {
       Optional<Token> broken =
           tokens.list().stream().filter(token -> token.kind() == Token.Kind.BROKEN).findFirst();
@@ -97,6 +101,9 @@ public final class Effects {
   private static boolean wrapper(Scan scan) {
     Tokens tokens = scan.tokens;
     if (scan.dialect == Dialect.SQLSERVER) {
+      if (describesOnly(scan)) {
+        return true;
+      }
       // Any other first word is the name of a procedure to run.
       if (Set.of("IF", "ELSE", "PRINT", "RETURN", "RAISERROR", "THROW").contains(tokens.key(0))) {
         Queries.scanExpressions(scan, 1);
@@ -104,8 +111,14 @@ public final class Effects {
       }
       return false;
     }
+    if (scan.dialect == Dialect.UNKNOWN && describesOnly(scan)) {
+      return true;
+    }
     switch (tokens.key(0)) {
       case "EXPLAIN", "DESCRIBE", "DESC" -> explain(scan);
+      case "LIST", "LS" -> {
+        return scan.mayBe(Dialect.SNOWFLAKE) && tokens.get(1).kind() == Token.Kind.VARIABLE;
+      }
       case "SHOW" -> {
         int filter = tokens.find(1, "WHERE", "LIKE", "FOR", "LIMIT");
         Queries.scanExpressions(scan, filter < 0 ? tokens.size() : filter);
@@ -131,6 +144,17 @@ public final class Effects {
       }
     }
     return true;
+  }
+
+  /**
+   * SQL Server prefers its own procedures to any of the same name, and takes no call as an
+   * argument.
+   */
+  private static boolean describesOnly(Scan scan) {
+    Tokens tokens = scan.tokens;
+    int at = tokens.is(0, "EXEC") || tokens.is(0, "EXECUTE") ? 1 : 0;
+    int name = tokens.is(at, "SYS", ".") ? at + 2 : at;
+    return DESCRIBING_PROCEDURES.contains(tokens.key(name)) && tokens.find(name, ".", "(") < 0;
   }
 
   private static void explain(Scan scan) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One reading of a text with the effects of each statement.
@@ -22,6 +23,7 @@ public record Interpretation(
   private static final Set<String> BEFORE_NAME = Set.of("FROM", "JOIN", "AS", "INTO", ".");
   private static final Set<String> BEFORE_VALUE =
       Set.of("SELECT", "WITH", "WHERE", "AND", "OR", ",", "(");
+  private static final Set<String> NARROWING = Set.of("WHERE", "AND", "HAVING", "LIMIT", "FETCH");
   private static final Set<String> NOT_SQL_SERVER =
       Set.of("EXPLAIN", "SHOW", "DESCRIBE", "DESC", "ANALYZE", "PRAGMA", "COPY", "EXPORT", "#");
 
@@ -44,7 +46,8 @@ public record Interpretation(
             .max(
                 Comparator.comparingLong(Interpretation::danger)
                     .thenComparing(Interpretation::valid)
-                    .thenComparingLong(Interpretation::reach))
+                    .thenComparingLong(Interpretation::reach)
+                    .thenComparingLong(each -> dialect == Dialect.UNKNOWN ? 0 : -each.narrowing()))
             .orElseThrow();
     worst.reading.checkLimits(field);
     return worst;
@@ -64,7 +67,26 @@ public record Interpretation(
       danger += valid ? found.stream().mapToLong(Interpretation::weight).sum() : 0;
       effects.add(found);
     }
-    return new Interpretation(reading, List.copyOf(effects), danger, valid);
+    return new Interpretation(
+        reading, List.copyOf(effects), danger, valid && !hasBackslash(reading));
+  }
+
+  /** Only SQL Server takes a backslash for money; a client's command such as \gexec is likelier. */
+  private static boolean hasBackslash(Reading reading) {
+    return reading.dialect() == Dialect.SQLSERVER
+        && tokens(reading)
+            .anyMatch(token -> token.kind() == Token.Kind.NUMBER && token.text().equals("\\"));
+  }
+
+  private static Stream<Token> tokens(Reading reading) {
+    return reading.statements().stream().flatMap(statement -> statement.list().stream());
+  }
+
+  /**
+   * How many words of a reading keep rows out: a LIMIT in a comment may run on some servers only.
+   */
+  private long narrowing() {
+    return tokens(reading).filter(token -> NARROWING.contains(token.key())).count();
   }
 
   private static boolean isBatch(Reading reading) {
@@ -73,8 +95,7 @@ public record Interpretation(
 
   /** How much of the data a reading shows: a comment in one reading may be a query in another. */
   private long reach() {
-    return reading.statements().stream()
-        .flatMap(statement -> statement.list().stream())
+    return tokens(reading)
         .filter(
             token -> token.is("SELECT") || token.is("FROM") || token.is("JOIN") || token.is(","))
         .count();

@@ -98,6 +98,11 @@ final class Queries {
       }
       case "OUTPUT" -> output = writes.any();
       case "INTO" -> into(at);
+      case "EXPORT" -> {
+        if (tokens.is(at - 1, "|>")) {
+          scan.add(Operation.EXPORT, "EXPORT DATA", scan.firstString(at));
+        }
+      }
       case "FOR" -> rowLock(at);
       case "LOCK" -> lockIf(tokens.is(at + 1, "IN", "SHARE"), "LOCK IN SHARE MODE", at, at + 4);
       case "UPDLOCK", "XLOCK", "TABLOCK", "TABLOCKX", "HOLDLOCK" ->

@@ -1,5 +1,7 @@
 package dev.sqlguard.features.sql.effect;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.lex.Token;
@@ -74,9 +76,7 @@ final class Scan {
   }
 
   Optional<Name> name(int from) {
-    if (tokens.is(from, "IDENTIFIER", "(") && tokens.get(from + 2).kind() == Token.Kind.STRING) {
-      return name(from + 2);
-    }
+
     int end = nameEnd(from);
     List<String> parts = new ArrayList<>();
     for (int i = from; i < end; i++) {
@@ -89,6 +89,14 @@ final class Scan {
     }
     String last = parts.remove(parts.size() - 1);
     return Optional.of(new Name(List.copyOf(parts), last, tokens.span(from, end)));
+  }
+
+  /** The dotted name that a string holds. */
+  static Name spelled(Token string) {
+    List<String> parts =
+        Splitter.on('.').trimResults(CharMatcher.anyOf("\" ")).splitToList(string.text());
+    int last = parts.size() - 1;
+    return new Name(parts.subList(0, last), parts.get(last), string.span());
   }
 
   /** The names of a list such as {@code a, s.b}. */

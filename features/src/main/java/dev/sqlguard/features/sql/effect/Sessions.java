@@ -20,6 +20,8 @@ final class Sessions {
   private static final Set<String> VALUED = WordList.words(Sessions.class, "pragmas-valued.txt");
   private static final Set<String> SCOPES =
       Set.of("SESSION", "LOCAL", "GLOBAL", "PERSIST", "PERSIST_ONLY", "CURRENT", "DEFAULT");
+  private static final Set<String> DEFAULT_SCHEMA =
+      Set.of("search_path", "schema", "@@dataset_id", "@@dataset_project_id");
   private static final Set<String> IDENTITIES = Set.of("ROLE", "AUTHORIZATION", "PASSWORD");
 
   private Sessions() {}
@@ -77,14 +79,19 @@ final class Sessions {
       scan.add(Operation.PRIVILEGE, "SET " + tokens.key(at), tokens.get(at + 1).text());
       return;
     }
-    if (name.equalsIgnoreCase("search_path") || tokens.is(at, "SCHEMA")) {
-      int value = scan.skip(at + 1, Set.of("TO", "="));
-      scan.add(Operation.USE, ObjectKind.SCHEMA, scan.name(value), "SET", tokens.get(value).text());
+    if (DEFAULT_SCHEMA.contains(Ascii.toLowerCase(name))) {
+      searchPath(scan, scan.skip(at + 1, Set.of("TO", "=")));
     }
     if (!isScriptVariable(scan, at)) {
       scan.add(Operation.SETTING, at > 1 ? "SET " + tokens.key(1) : "SET", name);
     }
     Queries.scanExpressions(scan, at + 1);
+  }
+
+  /** Adds a switch to the schema named at {@code value}. */
+  static void searchPath(Scan scan, int value) {
+    scan.add(
+        Operation.USE, ObjectKind.SCHEMA, scan.name(value), "SET", scan.tokens.get(value).text());
   }
 
   /** Whether the variable ends with the text that declares it, and so leaves nothing changed. */
