@@ -27,6 +27,7 @@ final class Sites {
   private static final Set<String> CONNECTION_KEYS =
       Set.of(
           "db",
+          "database",
           "dbname",
           "databasename",
           "dbpath",
@@ -57,6 +58,11 @@ final class Sites {
   private final Site connection;
   private final Map<String, String> attached = new HashMap<>();
   private final Map<List<String>, Site> resolved = new HashMap<>();
+
+  /** The views made so far that stand on production, through which a write reaches it. */
+  private final Map<String, Site> views = new HashMap<>();
+
+  private Site currentDatabase;
   private Site current;
 
   Sites(Situation situation, Notes notes) {
@@ -66,9 +72,13 @@ final class Sites {
     labelled = EnvironmentNames.ofLabel(label).isPresent();
     connection = connect(label, situation.act());
     current = connection;
+    currentDatabase = connection;
     for (Situation.Past past : situation.history()) {
       if (past.act().call().database().equalsIgnoreCase(call.database())) {
-        past.act().effects().forEach(this::move);
+        for (Statement statement : past.act().statements()) {
+          statement.effects().forEach(this::move);
+          noteViews(statement);
+        }
       }
     }
     visit(situation.act());
@@ -81,7 +91,8 @@ final class Sites {
       databases.add(call.database());
     }
     for (Argument argument : call.others()) {
-      if (CONNECTION_KEYS.contains(Words.fold(argument.path()).replace("_", ""))) {
+      String key = Splitter.on(CharMatcher.anyOf(".[")).split(argument.path()).iterator().next();
+      if (CONNECTION_KEYS.contains(Words.fold(key).replace("_", ""))) {
         databases.add(argument.text());
       } else {
         databases.addAll(clientOptions(argument, act));
@@ -149,9 +160,25 @@ final class Sites {
           read.add(table(table));
         }
       }
+      noteViews(statement);
     }
     if (read.isEmpty() && written.isEmpty()) {
       read.add(current);
+    }
+  }
+
+  private void noteViews(Statement statement) {
+    for (Effect effect : statement.effects()) {
+      if (effect.operation() == Operation.CREATE
+          && effect.kind() == Effect.ObjectKind.VIEW
+          && effect.target().isPresent()) {
+        String view = Words.fold(effect.target().get().name());
+        statement.shape().tables().stream()
+            .map(this::table)
+            .filter(Site::production)
+            .findFirst()
+            .ifPresent(site -> views.put(view, site));
+      }
     }
   }
 
@@ -173,9 +200,13 @@ final class Sites {
   /** Applies a USE or an ATTACH, and says whether the effect was one. */
   private boolean move(Effect effect) {
     if (effect.operation() == Operation.USE) {
-      current = connection;
+      List<String> path = effect.target().map(Sites::path).orElse(List.of(effect.detail()));
+      // A bare schema is in the database last switched to.
+      boolean within = effect.kind() == Effect.ObjectKind.SCHEMA && path.size() == 1;
+      current = within ? currentDatabase : connection;
       resolved.clear();
-      current = resolve(effect.target().map(Sites::path).orElse(List.of(effect.detail())));
+      current = resolve(path);
+      currentDatabase = within ? currentDatabase : current;
       resolved.clear();
       return true;
     }
@@ -188,7 +219,7 @@ final class Sites {
   }
 
   private Site table(Name table) {
-    return resolve(table.qualifiers());
+    return views.getOrDefault(Words.fold(table.name()), resolve(table.qualifiers()));
   }
 
   private Site resolve(List<String> qualifiers) {

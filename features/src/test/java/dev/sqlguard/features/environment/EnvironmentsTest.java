@@ -46,6 +46,15 @@ class EnvironmentsTest {
           dev     | ""        | INSERT INTO shop_dev.t SELECT * FROM shop_prod.t | false
           dev     | ""        | INSERT INTO shop_prod.t SELECT * FROM shop_dev.t | true
           dev     | ""        | SELECT * FROM shop_prod.orders | true
+          dev     | ""        | RENAME TABLE t TO shop_prod.t | true
+          dev     | ""        | ALTER TABLE t SWAP WITH prod.public.t | true
+          dev     | ""        | ALTER DATABASE shop_dev SWAP WITH shop_prod | true
+          dev     | ""        | ALTER TABLE t SET SCHEMA prod | true
+          dev     | ""        | ALTER TABLE t RENAME TO prod | false
+          dev     | ""        | SELECT setval('prod.s', 1) | true
+          dev     | ""        | SELECT set_config('search_path', 'prod', false); DELETE FROM t | true
+          dev     | ""        | USE DATABASE prod; USE SCHEMA sales; DELETE FROM t | true
+          dev     | ""        | CREATE VIEW v AS SELECT * FROM prod.t; DELETE FROM v | true
           """)
   void findsProduction(String label, String database, String sql, boolean production) {
     assertThat(of(request(label, database, sql, "", "")).production()).isEqualTo(production);
