@@ -28,17 +28,13 @@ public record Output(
     boolean star,
     OptionalLong maxSensitiveRecords) {
   public static final Output NONE =
-      new Output(List.of(), OptionalLong.of(0), OptionalLong.of(0), false, false, false, false);
-
-  /** An output whose sensitive columns have no tighter bound than the rest. */
-  public Output(
-      List<ColumnRef> columns,
-      OptionalLong maxRows,
-      OptionalLong maxRecords,
-      boolean likelyFew,
-      boolean limited,
-      boolean aggregated,
-      boolean star) {
-    this(columns, maxRows, maxRecords, likelyFew, limited, aggregated, star, maxRecords);
-  }
+      new Output(
+          List.of(),
+          OptionalLong.of(0),
+          OptionalLong.of(0),
+          false,
+          false,
+          false,
+          false,
+          OptionalLong.of(0));
 }

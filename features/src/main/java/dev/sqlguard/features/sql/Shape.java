@@ -24,19 +24,6 @@ public record Shape(
     boolean exact,
     List<Table> made) {
 
-  /** A shape that makes no table. */
-  public Shape(
-      List<Name> tables,
-      List<ColumnRef> columns,
-      List<Literal> literals,
-      List<RowChange> changes,
-      Output output,
-      List<Term> canonical,
-      boolean catalogOnly,
-      boolean exact) {
-    this(tables, columns, literals, changes, output, canonical, catalogOnly, exact, List.of());
-  }
-
   /** The catalog that later statements see. */
   public Catalog after(Catalog before) {
     Catalog catalog = before;

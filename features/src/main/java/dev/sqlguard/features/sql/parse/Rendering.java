@@ -5,12 +5,27 @@ import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Token;
 import dev.sqlguard.features.lex.Tokens;
 import java.util.Arrays;
+import java.util.Set;
 
 /** A statement written on one line in a form that JSqlParser cannot misread. */
 final class Rendering {
   private static final CharMatcher LETTER =
       CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('A', 'Z')).or(CharMatcher.is('_'));
   private static final CharMatcher PLAIN = LETTER.or(CharMatcher.inRange('0', '9')).precomputed();
+
+  private static final Set<String> MODIFIERS =
+      Set.of(
+          "BINARY",
+          "HIGH_PRIORITY",
+          "STRAIGHT_JOIN",
+          "SQL_BIG_RESULT",
+          "SQL_SMALL_RESULT",
+          "SQL_BUFFER_RESULT",
+          "SQL_CACHE",
+          "SQL_NO_CACHE",
+          "SQL_CALC_FOUND_ROWS");
+  private static final Set<String> BEFORE_MODIFIER =
+      Set.of("SELECT", "ALL", "DISTINCT", "DISTINCTROW", ",", "(");
 
   private final Tokens tokens;
   private final Dialect dialect;
@@ -59,14 +74,32 @@ final class Rendering {
     Token token = tokens.get(index);
     String text = token.text();
     return switch (token.kind()) {
-      case WORD -> isPlain(text) && !tokens.is(index - 1, ".") ? text : quoted(index);
+      case WORD ->
+          isModifier(index)
+              ? ""
+              : isPlain(text) && !tokens.is(index - 1, ".") ? text : quoted(index);
       case QUOTED_NAME, BROKEN -> quoted(index);
-      case STRING -> "'" + index + "'";
+      // SQLite takes a string beside a dot for a name.
+      case STRING ->
+          tokens.is(index - 1, ".") || tokens.is(index + 1, ".")
+              ? quoted(index)
+              : "'" + index + "'";
       case PLACEHOLDER -> "?" + index;
       case VARIABLE -> "@v" + index;
       case NUMBER -> text.replace("_", "");
       case SYMBOL -> symbol(text);
     };
+  }
+
+  /** JSqlParser takes MySQL's {@code BINARY email} for a column and its alias. */
+  private boolean isModifier(int index) {
+    return (dialect == Dialect.MYSQL || dialect == Dialect.UNKNOWN)
+        && MODIFIERS.contains(tokens.key(index))
+        && (tokens.get(index + 1).isName() || tokens.is(index + 1, "*", "FROM"))
+        && !tokens.is(index + 1, "FROM")
+        && !tokens.is(index + 1, "AS")
+        && (BEFORE_MODIFIER.contains(tokens.key(index - 1))
+            || MODIFIERS.contains(tokens.key(index - 1)));
   }
 
   static String quoted(int index) {

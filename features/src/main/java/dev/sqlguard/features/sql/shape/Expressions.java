@@ -11,7 +11,6 @@ import dev.sqlguard.features.text.Words;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,6 +33,7 @@ import net.sf.jsqlparser.expression.IntervalExpression;
 import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.JsonAggregateFunction;
 import net.sf.jsqlparser.expression.JsonExpression;
+import net.sf.jsqlparser.expression.JsonFunction;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.MySQLGroupConcat;
 import net.sf.jsqlparser.expression.NullValue;
@@ -75,7 +75,7 @@ final class Expressions {
     if (node instanceof Column column) {
       Expr ref = references.column(column, scope);
       ArrayConstructor index = column.getArrayConstructor();
-      return index == null ? ref : Expr.Call.of("", List.of(ref, of(index, scope)));
+      return index == null ? ref : Expr.Call.of("", keyed(List.of(ref, of(index, scope))));
     } else if (node instanceof AllColumns star) {
       return Expr.Call.of("", List.copyOf(references.star(star, scope)));
     } else if (node instanceof Select select) {
@@ -168,7 +168,10 @@ final class Expressions {
       int token = walk.outline.indexAt(walk.parsed.span(interval).start()) + 1;
       return Expr.Call.of(
           "", walk.outline.role(token) == Role.VALUE ? List.of(constant(token)) : List.of());
-    } else if (node instanceof JsonExpression || node instanceof ArrayExpression) {
+    } else if (node instanceof JsonExpression
+        || node instanceof ArrayExpression
+        || (node instanceof JsonFunction json
+            && Functions.readsKey("json_" + Words.fold(json.getType().name())))) {
       return Expr.Call.of("", keyed(parts));
     } else if (node instanceof JsonAggregateFunction json) {
       return new Expr.Call(
@@ -193,29 +196,33 @@ final class Expressions {
 
   /** In {@code profile ->> 'email'} the key says what comes out. */
   private List<Expr> keyed(List<Expr> parts) {
+    Rating rating = keys(parts);
+    return !rating.sensitive() ? parts : parts.stream().map(part -> rated(part, rating)).toList();
+  }
+
+  private Rating keys(List<Expr> parts) {
     Rating rating = Rating.NONE;
     for (Expr part : parts) {
-      if (part instanceof Expr.Const key && key.values().get(0).type() == Literal.Type.STRING) {
+      // The parser nests the later keys of a chain.
+      if (part instanceof Expr.Row || (part instanceof Expr.Call call && call.name().isEmpty())) {
+        rating = rating.max(keys(part.parts()));
+      } else if (part instanceof Expr.Const key
+          && key.values().get(0).type() == Literal.Type.STRING) {
         rating = rating.max(walk.catalog.rating("", key.values().get(0).text()));
       }
     }
-    List<Expr> rated = new ArrayList<>();
-    for (Expr part : parts) {
-      if (part instanceof Expr.Ref ref && rating.sensitive()) {
-        Set<Origin> carried = new LinkedHashSet<>();
-        for (Origin origin : ref.field().carried()) {
-          carried.add(new Origin(origin.table(), origin.column(), origin.rating().max(rating)));
-        }
-        Field field = ref.field();
-        rated.add(
-            new Expr.Ref(
-                ref.source(),
-                new Field(field.name(), carried, null, field.packs(), false, field.span())));
-      } else {
-        rated.add(part);
-      }
+    return rating;
+  }
+
+  /** The document may be cast first, or be the result of an earlier key. */
+  private static Expr rated(Expr document, Rating rating) {
+    if (document instanceof Expr.Call call) {
+      List<Expr> arguments = call.arguments().stream().map(part -> rated(part, rating)).toList();
+      return new Expr.Call(call.name(), call.kind(), arguments, call.controls(), call.window());
     }
-    return rated;
+    return document instanceof Expr.Ref ref
+        ? new Expr.Ref(ref.source(), ref.field().part(rating))
+        : document;
   }
 
   private Expr function(Function function, Scope scope) {
@@ -228,10 +235,9 @@ final class Expressions {
     if (name.equals("array") && arguments.size() == 1 && arguments.get(0) instanceof Expr.Sub sub) {
       return packed(sub);
     }
-    Functions.Kind kind = Functions.kind(name, arguments.size());
+    Functions.Kind kind = Functions.kind(name, arguments);
     walk.volatileCalls += kind == Functions.Kind.VOLATILE ? 1 : 0;
-    boolean extracts =
-        name.startsWith("json") && (name.contains("extract") || name.endsWith("value"));
+    boolean extracts = Functions.readsKey(name);
     return new Expr.Call(
         name, kind, extracts ? keyed(arguments) : arguments, all(order, scope), false);
   }

@@ -1,5 +1,6 @@
 package dev.sqlguard.features.sql.shape;
 
+import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.lex.Span;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -40,6 +41,18 @@ record Field(
 
   Field at(Span other) {
     return new Field(name, carried, place, packs, aliased, other);
+  }
+
+  /** This field with the values of up to {@code rows} rows in each cell. */
+  Field packed(long rows) {
+    return new Field(name, carried, null, Bounds.times(packs, rows), aliased, span);
+  }
+
+  /** A part of this field, such as a JSON key, whose own name has a {@code rating}. */
+  Field part(Rating rating) {
+    Set<Origin> rated = new LinkedHashSet<>();
+    carried.forEach(origin -> rated.add(origin.atLeast(rating)));
+    return new Field(name, rated, null, packs, aliased, span);
   }
 
   /** This field, also carrying whatever {@code others} do. */

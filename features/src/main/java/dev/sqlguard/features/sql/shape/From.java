@@ -1,6 +1,8 @@
 package dev.sqlguard.features.sql.shape;
 
+import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.lex.Dialect;
+import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.sql.Name;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -15,6 +17,7 @@ import net.sf.jsqlparser.statement.select.Join;
 import net.sf.jsqlparser.statement.select.LateralSubSelect;
 import net.sf.jsqlparser.statement.select.ParenthesedFromItem;
 import net.sf.jsqlparser.statement.select.Select;
+import net.sf.jsqlparser.statement.select.TableFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The sources of one query level and the conditions on them, gathered left to right. */
@@ -167,7 +170,23 @@ final class From {
   /** A function's rows, any column of which may hold anything that it was given. */
   private void unnested(FromItem item, Expr arguments) {
     Field any = Lineage.field("*", Expr.Call.of("", List.of(arguments)), walk.parsed.span(item));
-    source(item, "", new Relation(List.of(any), Bounds.NONE, Bounds.NONE, Set.of()), null, true);
+    source(
+        item,
+        "",
+        new Relation(List.of(any.part(paths(item))), Bounds.NONE, Bounds.NONE, Set.of()),
+        null,
+        true);
+  }
+
+  /** What the JSON paths of a JSON_TABLE or OPENJSON name, under whatever alias it comes out. */
+  private Rating paths(FromItem item) {
+    Span span = walk.parsed.span(item);
+    int last = walk.outline.indexAt(span.end() - 1);
+    Rating rating = Rating.NONE;
+    for (int at = walk.outline.indexAt(span.start()); at <= last; at++) {
+      rating = rating.max(walk.jsonPath(at));
+    }
+    return rating;
   }
 
   private void table(net.sf.jsqlparser.schema.Table table) {
@@ -212,11 +231,15 @@ final class From {
                 .map(c -> walk.parsed.text(c.name))
                 .toList();
     walk.spend(relation.fields().size() + columns.size());
-    sources.add(
-        new Source(
-            walk.alias(alias, name),
-            columns.isEmpty() ? relation : relation.renamed(columns),
-            table,
-            lateral));
+    Relation named = columns.isEmpty() ? relation : relation.renamed(columns);
+    if (item instanceof TableFunction && !columns.isEmpty()) {
+      // The columns of jsonb_to_record and its like are keys of the document.
+      named =
+          named.with(
+              named.fields().stream()
+                  .map(field -> field.part(walk.catalog.rating("", field.name())))
+                  .toList());
+    }
+    sources.add(new Source(walk.alias(alias, name), named, table, lateral));
   }
 }

@@ -10,6 +10,10 @@ record Origin(String table, String column, Rating rating) {
     return new Origin(table, column, rating.doubted());
   }
 
+  Origin atLeast(Rating other) {
+    return new Origin(table, column, rating.max(other));
+  }
+
   ColumnRef at(Span span) {
     return new ColumnRef(table, column, rating.sensitivity(), rating.sure(), span);
   }

@@ -12,7 +12,10 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.expression.JdbcParameter;
+import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.operators.relational.EqualsTo;
+import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
 import net.sf.jsqlparser.schema.Column;
 import net.sf.jsqlparser.statement.select.AllColumns;
 import net.sf.jsqlparser.statement.select.FunctionAllColumns;
@@ -23,6 +26,8 @@ import net.sf.jsqlparser.statement.select.SelectItem;
 final class Projection {
   /** One column of the select list. */
   record Item(Expr expr, String alias, Span span) {}
+
+  private static final Set<String> PLAIN_TRUTHS = Set.of("0", "1", "2", "false");
 
   private final Walk walk;
   private final Queries queries;
@@ -88,6 +93,13 @@ final class Projection {
       rows = Bounds.NONE;
     }
     rows = Math.min(rows, numbered(select, filters, rest));
+    if (!aggregates
+        && select.getGroupBy() == null
+        && filters.isEmpty()
+        && select.getOrderByElements() == null
+        && from.where().stream().anyMatch(Projection::neverTrue)) {
+      rows = 0;
+    }
     List<Field> fields = fields(items, input, ref -> Grouping.groupedByKey(ref, groups, walk.keys));
 
     Set<Trait> traits = new HashSet<>();
@@ -130,6 +142,15 @@ final class Projection {
     return new Relation(fields, rows, simple ? Math.max(input, rows) : Bounds.NONE, traits);
   }
 
+  /** {@code FALSE} or {@code 1 = 0}, as written to see a table's columns. Text has collations. */
+  private static boolean neverTrue(Expr condition) {
+    return Truth.isFalse(condition)
+        && !condition.has(
+            part ->
+                part instanceof Expr.Const constant
+                    && !PLAIN_TRUTHS.contains(constant.values().get(0).text()));
+  }
+
   /** The bound of {@code QUALIFY ROW_NUMBER() OVER (ORDER BY x) <= n}. */
   private long numbered(PlainSelect select, List<Expr> filters, List<Expr> items) {
     if (select.getQualify() != null
@@ -159,6 +180,12 @@ final class Projection {
           new References(walk).star(star, scope).forEach(ref -> items.add(new Item(ref, "", span)));
           items.addAll(items(Nodes.list(star.getReplaceExpressions()), scope, false));
         }
+      } else if (node instanceof LikeExpression like
+          && like.getLeftExpression() instanceof AllColumns star) {
+        // Snowflake's * ILIKE keeps the columns whose names match.
+        new References(walk).star(star, scope).forEach(ref -> items.add(new Item(ref, "", span)));
+      } else if (node instanceof EqualsTo equals && item.getAlias() == null && assigns(equals)) {
+        items.add(new Item(expressions.of(equals.getRightExpression(), scope), "", span));
       } else if (walk.dialect == Dialect.SQLSERVER
           && node instanceof EqualsTo equals
           && equals.getLeftExpression() instanceof Column alias) {
@@ -189,6 +216,13 @@ final class Projection {
       }
     }
     return items;
+  }
+
+  /** SQL Server's {@code 'label' = x} and {@code @variable = x}, which compare nothing. */
+  private boolean assigns(EqualsTo equals) {
+    Expression left = equals.getLeftExpression();
+    return (walk.dialect == Dialect.SQLSERVER || walk.dialect == Dialect.UNKNOWN)
+        && (left instanceof StringValue || left instanceof JdbcParameter);
   }
 
   private void silenceAlias(SelectItem<?> item) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.LongValue;
 import net.sf.jsqlparser.expression.operators.relational.ExpressionList;
@@ -94,7 +95,8 @@ final class Queries {
     Scope scope = with(union.getWithItemsList(), outer);
     Relation anchor = branch(union.getSelects().get(0), scope).renamed(columns);
     Relation self = new Relation(anchor.fields(), Bounds.NONE, Bounds.NONE, Set.of());
-    Relation all = combine(union, anchor, scope.withCte(name, self));
+    List<Relation> rounds = new ArrayList<>();
+    Relation all = combine(union, anchor, scope.withCte(name, self), rounds::add);
     if (!ctesRead.contains(self)) {
       return limited(union, all);
     }
@@ -107,7 +109,8 @@ final class Queries {
                     .filter(o -> o.rating().sensitive())
                     .forEach(o -> anywhere.add(o.doubted())));
     List<Field> fields = new ArrayList<>();
-    for (Field field : all.fields()) {
+    for (Field column : all.fields()) {
+      Field field = grows(rounds, fields.size()) ? column.packed(Bounds.NONE) : column;
       boolean moves = field.carried().size() > 1 && !field.sensitive();
       fields.add(
           moves
@@ -118,6 +121,14 @@ final class Queries {
         fields, Bounds.NONE, Bounds.NONE, Sets.intersection(anchor.traits(), Set.of(Trait.FEW)));
   }
 
+  /** Whether a round computes a sensitive column, and so may add to what it held before. */
+  private static boolean grows(List<Relation> rounds, int column) {
+    return rounds.stream()
+        .filter(round -> column < round.fields().size())
+        .map(round -> round.fields().get(column))
+        .anyMatch(field -> field.sensitive() && field.place() == null);
+  }
+
   private Relation unlimited(Select select, Scope scope) {
     if (select.getPivot() != null || select.getUnPivot() != null) {
       throw new Walk.Unsupported();
@@ -126,7 +137,7 @@ final class Queries {
     } else if (select instanceof ParenthesedSelect inner) {
       return ordered(select, select(inner.getSelect(), scope), scope);
     } else if (select instanceof SetOperationList union) {
-      return combine(union, branch(union.getSelects().get(0), scope), scope);
+      return combine(union, branch(union.getSelects().get(0), scope), scope, branch -> {});
     } else if (select instanceof Values values) {
       return values(rows(values, scope), walk.parsed.span(values));
     } else if (select instanceof TableStatement statement) {
@@ -145,10 +156,12 @@ final class Queries {
     return select instanceof PlainSelect plain ? top(plain, relation) : relation;
   }
 
-  private Relation combine(SetOperationList union, Relation first, Scope scope) {
+  private Relation combine(
+      SetOperationList union, Relation first, Scope scope, Consumer<Relation> later) {
     Relation all = first;
     for (int i = 1; i < union.getSelects().size(); i++) {
       Relation next = branch(union.getSelects().get(i), scope);
+      later.accept(next);
       walk.spend(
           all.fields().stream().mapToLong(f -> 1 + f.carried().size() / 4).sum()
               * (1 + next.fields().size() / 16));
@@ -222,18 +235,7 @@ final class Queries {
       return paged;
     }
     // FOR XML and FOR JSON pack all rows into one value.
-    List<Field> packed =
-        paged.fields().stream()
-            .map(
-                f ->
-                    new Field(
-                        f.name(),
-                        f.carried(),
-                        null,
-                        Bounds.times(f.packs(), paged.rows()),
-                        f.aliased(),
-                        f.span()))
-            .toList();
+    List<Field> packed = paged.fields().stream().map(field -> field.packed(paged.rows())).toList();
     return new Relation(packed, paged.rows(), paged.records(field -> true), paged.traits());
   }
 

@@ -1,5 +1,6 @@
 package dev.sqlguard.features.sql.shape;
 
+import com.google.common.primitives.Ints;
 import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Span;
@@ -33,6 +34,20 @@ final class References {
           "CURRENT_ROLE",
           "CURRENT_CATALOG");
 
+  private static final Set<String> ROW_FUNCTIONS =
+      Set.of(
+          "to_json",
+          "to_jsonb",
+          "row_to_json",
+          "concat",
+          "quote_literal",
+          "hstore",
+          "json_build_array",
+          "jsonb_build_array",
+          "array_agg",
+          "json_agg",
+          "jsonb_agg");
+
   private final Walk walk;
 
   References(Walk walk) {
@@ -65,10 +80,16 @@ final class References {
         Optional<Source> source = level.source(path.get(i));
         if (source.isPresent()) {
           String name = path.get(i + 1);
+          if (source.get().field(name).isEmpty() && takesRow(name)) {
+            // PostgreSQL reads c.to_json as to_json(c).
+            return Expr.Call.of(
+                Words.fold(name), List.copyOf(row(source.get(), level, last.span(), Set.of())));
+          }
           Field field =
               source
                   .get()
                   .field(name)
+                  .or(() -> positional(name, List.of(source.get())))
                   .orElseGet(() -> source.get().assume(name, last.span(), walk.catalog));
           return member(ref(source.get(), field, level, token), path, i + 2);
         }
@@ -142,6 +163,10 @@ final class References {
                     span);
         return ref(fields.size() == 1 ? listed.get(0) : null, field, level, token);
       }
+      Optional<Field> numbered = positional(name, level.sources());
+      if (numbered.isPresent()) {
+        return ref(null, numbered.get(), level, token);
+      }
       Field output = level.outputs().get(Words.fold(name));
       if (output != null) {
         walk.outline.set(token, Role.ALIAS);
@@ -162,6 +187,26 @@ final class References {
       return new Expr.Const(token, walk.outline.values(token, walk.binds));
     }
     return assumed(name, scope.sources(), scope, token);
+  }
+
+  private boolean takesRow(String name) {
+    return (walk.dialect == Dialect.POSTGRESQL || walk.dialect == Dialect.UNKNOWN)
+        && ROW_FUNCTIONS.contains(Words.fold(name));
+  }
+
+  /**
+   * Snowflake's {@code $2}. A schema may list columns in another order, so it may be any of them.
+   */
+  private Optional<Field> positional(String name, List<Source> sources) {
+    if (walk.dialect != Dialect.SNOWFLAKE
+        || !name.startsWith("$")
+        || Ints.tryParse(name.substring(1)) == null) {
+      return Optional.empty();
+    }
+    List<Field> all =
+        sources.stream().flatMap(source -> source.relation.fields().stream()).toList();
+    walk.spend(all.size());
+    return all.stream().findFirst().map(first -> first.and(all));
   }
 
   private Optional<Source> wholeRow(String name, Scope scope) {

@@ -97,8 +97,10 @@ record Relation(List<Field> fields, long rows, long records, Set<Trait> traits) 
 
   Output output() {
     Map<Origin, ColumnRef> columns = new LinkedHashMap<>();
-    fields.forEach(
-        field -> field.carried().forEach(o -> columns.putIfAbsent(o, o.at(field.span()))));
+    if (rows > 0) {
+      fields.forEach(
+          field -> field.carried().forEach(o -> columns.putIfAbsent(o, o.at(field.span()))));
+    }
     return new Output(
         List.copyOf(columns.values()),
         Bounds.optional(rows),

@@ -2,6 +2,7 @@ package dev.sqlguard.features.sql.shape;
 
 import dev.sqlguard.features.catalog.Catalog;
 import dev.sqlguard.features.catalog.Rating;
+import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Tokens;
 import dev.sqlguard.features.request.Binds;
@@ -92,7 +93,7 @@ public final class Shapes {
     boolean catalogOnly = !writes && (describes ? !runs : system);
     Output output = output(walk, result);
     if (describes) {
-      output = new Relation(List.of(), Bounds.NONE, Bounds.NONE, Set.of()).output();
+      output = new Relation(described(tokens), Bounds.NONE, Bounds.NONE, Set.of()).output();
     } else if (system) {
       output = result.with(result.fields().stream().map(Shapes::harmless).toList()).output();
     }
@@ -110,6 +111,14 @@ public final class Shapes {
         catalogOnly,
         exact,
         writes ? Made.by(walk, effects, result) : List.of());
+  }
+
+  /** SHOW CREATE USER prints the account's password hash. */
+  private static List<Field> described(Tokens tokens) {
+    Origin hash = new Origin("user", "authentication_string", new Rating(Sensitivity.SECRET, true));
+    return tokens.is(0, "SHOW") && tokens.is(1, "CREATE", "USER")
+        ? List.of(new Field("", Set.of(hash), null, 1, false, tokens.span()))
+        : List.of();
   }
 
   /** The rows returned together with those copied. */

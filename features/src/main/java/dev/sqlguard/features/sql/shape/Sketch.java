@@ -26,6 +26,12 @@ import java.util.Set;
 final class Sketch {
   private static final int MOST_CANDIDATES = 32;
 
+  /** After a comparison these test its result, as in {@code id = 1 IS FALSE}. */
+  private static final Set<String> TESTS_AGAIN =
+      Set.of(
+          "IS", "ISNULL", "NOTNULL", "NOT", "IN", "BETWEEN", "LIKE", "REGEXP", "RLIKE", "DIV",
+          "MOD");
+
   private final Walk walk;
   private final Outline outline;
   private final Tokens tokens;
@@ -77,6 +83,18 @@ final class Sketch {
             at > summedUntil
                 && (outline.clause(at) == Clause.SELECT
                     || (outline.clause(at) == Clause.OTHER && !ordering(at))));
+      } else if (at > summedUntil
+          && outline.clause(at) != Clause.WHERE
+          && walk.jsonPath(at).sensitive()) {
+        Token path = tokens.get(at);
+        selected.add(
+            new Field(
+                "",
+                Set.of(new Origin("", path.text(), walk.jsonPath(at))),
+                null,
+                1,
+                false,
+                path.span()));
       } else if (at > summedUntil && isStar(at)) {
         expand(tokens.is(at - 1, ".") ? candidates(at) : tables.values(), tokens.get(at).span());
       }
@@ -87,7 +105,7 @@ final class Sketch {
 
   private boolean isStar(int at) {
     return tokens.is(at, "*")
-        && (Set.of("SELECT", "DISTINCT", "ALL", ",", ".", "(", "RETURNING")
+        && (Set.of("SELECT", "DISTINCT", "ALL", ",", ".", "(", "{", "RETURNING")
                 .contains(tokens.key(at - 1))
             || Set.of("FROM", ",", "INTO").contains(tokens.key(at + 1)));
   }
@@ -147,17 +165,7 @@ final class Sketch {
     }
     boolean nested = packs || tokens.find(0, "FOR") > 0;
     List<Field> fields =
-        selected.stream()
-            .map(
-                f ->
-                    new Field(
-                        f.name(),
-                        f.carried(),
-                        null,
-                        nested ? Bounds.NONE : f.packs(),
-                        false,
-                        f.span()))
-            .toList();
+        selected.stream().map(field -> field.packed(nested ? Bounds.NONE : 1)).toList();
     Relation relation = new Relation(fields, Bounds.NONE, Bounds.NONE, traits);
     int limit = trailingLimit();
     return limit < 0 ? relation : relation.limited(Bounds.limit(outline.values(limit, walk.binds)));
@@ -259,6 +267,7 @@ final class Sketch {
         clause == Clause.WHERE
             && !disjunctive
             && (tokens.is(start, "WHERE") || tokens.is(start, "AND"))
+            && !TESTS_AGAIN.contains(tokens.key(end))
             && (outline.role(end) != Role.SYMBOL
                 || end >= tokens.size()
                 || tokens.is(end, ")")

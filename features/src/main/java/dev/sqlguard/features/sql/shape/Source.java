@@ -59,7 +59,9 @@ final class Source {
       for (Origin origin : open.carried()) {
         boolean star = origin.column().equals("*");
         carried.add(
-            star ? new Origin(origin.table(), name, catalog.rating(origin.table(), name)) : origin);
+            star
+                ? new Origin(origin.table(), name, catalog.rating(origin.table(), name))
+                : origin.atLeast(catalog.rating("", name)));
       }
     } else if (table != null) {
       carried.add(new Origin(table.name(), name, catalog.rating(table.name(), name)));

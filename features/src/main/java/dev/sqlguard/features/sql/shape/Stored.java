@@ -8,6 +8,7 @@ import dev.sqlguard.features.catalog.Table;
 import dev.sqlguard.features.request.InvalidRequestException;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.parse.Parsed;
+import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,15 @@ final class Stored {
                 .columns()
                 .forEach(
                     column -> fields.add(field(name, mention, column.name(), column.rating()))));
+    if (table.isEmpty() && name.name().endsWith("*")) {
+      // BigQuery's wildcard reads every table with that prefix.
+      String prefix = Words.fold(name.name().substring(0, name.name().length() - 1));
+      for (String match : catalog.tableNames()) {
+        if (Words.fold(match).startsWith(prefix) && !match.endsWith("*")) {
+          fields.addAll(fields(new Name(name.qualifiers(), match, name.span()), mention, catalog));
+        }
+      }
+    }
     if (table.isEmpty() || table.get().rest().isPresent()) {
       Rating rest =
           SystemTables.holdsSecrets(name)

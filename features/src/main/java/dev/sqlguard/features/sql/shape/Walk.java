@@ -1,8 +1,10 @@
 package dev.sqlguard.features.sql.shape;
 
 import dev.sqlguard.features.catalog.Catalog;
+import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Span;
+import dev.sqlguard.features.lex.Token;
 import dev.sqlguard.features.request.Binds;
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Name;
@@ -131,5 +133,13 @@ final class Walk {
         .filter(use -> use.depth() <= depth)
         .map(Use::ref)
         .toList();
+  }
+
+  /** The rating of what a JSON path such as {@code '$.email'} names, if the token is one. */
+  Rating jsonPath(int at) {
+    Token token = outline.tokens.get(at);
+    return token.kind() == Token.Kind.STRING && token.text().startsWith("$")
+        ? catalog.rating("", token.text())
+        : Rating.NONE;
   }
 }

@@ -6,12 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.util.JsonFormat;
 import dev.sqlguard.features.Analyzer;
 import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.catalog.Catalog;
 import dev.sqlguard.features.catalog.Sensitivity;
+import dev.sqlguard.features.lex.Dialect;
+import dev.sqlguard.features.request.Argument;
+import dev.sqlguard.features.request.Binds;
+import dev.sqlguard.features.request.Call;
 import dev.sqlguard.features.request.CallReader;
 import dev.sqlguard.features.request.Deadline;
 import dev.sqlguard.features.sql.ColumnRef;
 import dev.sqlguard.features.sql.Output;
+import dev.sqlguard.features.sql.Script;
 import dev.sqlguard.features.sql.Shape;
+import dev.sqlguard.features.sql.SqlAnalyzer;
 import dev.sqlguard.v1.CheckRequest;
 import java.io.IOException;
 import java.util.List;
@@ -61,6 +68,26 @@ class OutputTest {
       e            ¦ CREATE VIEW v AS SELECT email e FROM customers; SELECT e FROM v
       e            ¦ CREATE TABLE t (e text); INSERT INTO t SELECT email FROM customers; SELECT * FROM t
       e            ¦ ALTER TABLE customers RENAME COLUMN email TO e; SELECT e FROM customers
+      email        ¦ SELECT left(email, 200) FROM customers
+      email        ¦ SELECT substr(email, 2) FROM customers
+      email        ¦ mysql: SELECT BINARY email FROM customers
+      email        ¦ mysql: SELECT HIGH_PRIORITY email FROM customers
+      email        ¦ sqlite: SELECT c.'email' FROM customers c
+      email        ¦ sqlserver: SELECT 'e' = email FROM customers
+      email        ¦ sqlserver: SELECT @all = @all + email FROM customers
+      email salary ¦ SELECT c.to_json FROM customers c
+      email salary ¦ snowflake: SELECT $3 FROM customers
+      email salary ¦ snowflake: SELECT {*} FROM customers
+      email salary ¦ snowflake: SELECT * ILIKE '%a%' FROM IDENTIFIER('shop.customers')
+      email salary ¦ bigquery: SELECT * FROM `shop.custom*`
+      data         ¦ SELECT data -> 'buyer' ->> 'email' FROM events
+      data         ¦ SELECT data['email'] FROM events
+      data         ¦ SELECT r.email FROM events, jsonb_to_record(data) AS r (email text)
+      data         ¦ sqlserver: SELECT JSON_VALUE(data, '$.email') FROM events
+      data         ¦ bigquery: SELECT c.email FROM events e, UNNEST(e.data) c
+      ~~           ¦ SELECT right(email, 4), split_part(email, '@', 2) FROM customers
+      ~~           ¦ SELECT * FROM customers WHERE 1 = 0
+      ~~           ¦ SELECT * FROM customers LIMIT 0
       ~~           ¦ SELECT count(email), avg(salary), sum(salary), count(*) FROM customers
       ~~           ¦ SELECT name, email IS NULL, salary > 5 FROM customers WHERE email LIKE 'a%' ORDER BY salary
       ~~           ¦ SELECT name AS email FROM customers
@@ -123,6 +150,8 @@ class OutputTest {
       any ¦ any ¦ mysql: SELECT * FROM customers WHERE email = 0
       any ¦ any ¦ snowflake: SELECT * FROM orders WHERE id = 1
       any ¦ any ¦ SELECT * FROM unlisted WHERE id = 1
+      any ¦ any ¦ mysql: SELECT * FROM orders WHERE 'a' = 'á'
+      1   ¦ any ¦ WITH RECURSIVE r (n, s) AS (SELECT 1, '' UNION ALL SELECT n + 1, s || email FROM r JOIN customers ON id = n) SELECT s FROM r LIMIT 1
       any ¦ any ¦ WITH RECURSIVE r (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT * FROM r
       """)
   void boundsRowsAndRecords(String rows, String records, String sql) {
@@ -142,6 +171,7 @@ class OutputTest {
       true  ¦ SELECT email FROM customers WHERE lower(name) = 'ann lee' OR email = 'a@b.example'
       true  ¦ SELECT email, sku FROM lines JOIN orders o ON o.id = order_id JOIN customers c ON c.id = customer_id WHERE o.id = 7
       false ¦ SELECT email FROM customers WHERE city = 'Leeds'
+      false ¦ SELECT email FROM customers WHERE id = 1 IS FALSE
       false ¦ SELECT email FROM customers WHERE email LIKE '%@mail.example'
       false ¦ SELECT email FROM users WHERE agent_id = 7
       false ¦ SELECT u.email FROM users u JOIN stores s ON s.id = u.store_id WHERE s.id = 7
@@ -150,6 +180,21 @@ class OutputTest {
       """)
   void guessesWhenFewPeopleComeOut(boolean few, String sql) {
     assertThat(shape(sql).output().likelyFew()).isEqualTo(few);
+  }
+
+  @Test
+  void trustsNoLimitThatOnlySomeServersRun() {
+    Call call =
+        new Call(
+            "sql",
+            "",
+            List.of(new Argument("sql", "SELECT a FROM t /*!99999 LIMIT 1 */")),
+            Binds.NONE,
+            List.of());
+    Script script =
+        SqlAnalyzer.analyze(call, Dialect.MYSQL, Catalog.of("", ""), Deadline.NONE).get(0);
+
+    assertThat(script.statements().get(0).shape().output().maxRows()).isEmpty();
   }
 
   @Test
