@@ -34,12 +34,20 @@ final class JsonLines implements Format {
             .toString());
   }
 
-  // Some readers also end a line at these three.
+  /** JSON allows these raw, but terminals act on them and some readers end a line at them. */
   private static String line(String json) {
-    String line = json;
-    for (char c : new char[] {0x85, 0x2028, 0x2029}) {
-      line = line.replace(String.valueOf(c), String.format(Locale.ROOT, "\\u%04x", (int) c));
+    StringBuilder line = new StringBuilder(json.length() + 1);
+    for (int i = 0; i < json.length(); i++) {
+      char c = json.charAt(i);
+      if (Character.isISOControl(c)
+          || Character.getType(c) == Character.FORMAT
+          || c == 0x2028
+          || c == 0x2029) {
+        line.append(String.format(Locale.ROOT, "\\u%04x", (int) c));
+      } else {
+        line.append(c);
+      }
     }
-    return line + "\n";
+    return line.append('\n').toString();
   }
 }

@@ -98,6 +98,9 @@ public final class RequestReader extends AbstractIterator<Entry> implements Auto
     }
     source.mark();
     jsonLines |= source.line() == line;
+    if (takeBlanks() == ',') {
+      source.take();
+    }
     int after = takeBlanks();
     if (after != '\n' && after != '{' && after != Source.END) {
       dropLine();
@@ -108,15 +111,17 @@ public final class RequestReader extends AbstractIterator<Entry> implements Auto
 
   private @Nullable Entry nextInArray() throws IOException {
     int next = dropSpace();
+    if (afterItem && next == ',') {
+      source.drop();
+      afterItem = false;
+      next = dropSpace();
+    }
     if (next == ']') {
       source.drop();
       inArray = false;
       return nextAtTop();
     }
-    if (afterItem && next == ',') {
-      source.drop();
-      next = dropSpace();
-    } else if (afterItem && next != Source.END) {
+    if (afterItem && next != Source.END) {
       afterItem = false;
       return broken(source.line(), "", "not valid JSON: a comma is missing between items");
     }

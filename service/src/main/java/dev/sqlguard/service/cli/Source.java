@@ -1,31 +1,54 @@
 package dev.sqlguard.service.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.io.PushbackInputStream;
 import java.io.Reader;
+import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
+import org.jspecify.annotations.Nullable;
 
-/** UTF-8 text that can be read again from the last mark, and that knows its line. */
+/** Text that can be read again from the last mark, and that knows its line. */
 final class Source {
   static final int END = -1;
 
-  private final Reader in;
+  private final PushbackInputStream bytes;
   private final StringBuilder held = new StringBuilder();
   private final char[] chunk = new char[8192];
+  private @Nullable Reader in;
   private int mark;
   private int position;
   private long markedLine = 1;
   private boolean ended;
 
   Source(InputStream bytes) {
-    // A bad byte becomes half a surrogate pair, which fails the one request that holds it.
-    in =
-        new InputStreamReader(
-            bytes,
-            UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).replaceWith("\uDC00"));
+    this.bytes = new PushbackInputStream(bytes);
+  }
+
+  /**
+   * Windows PowerShell saves UTF-16, whose byte order mark starts with a byte that UTF-8 never has.
+   */
+  private Reader reader() throws IOException {
+    if (in == null) {
+      int first = bytes.read();
+      if (first != END) {
+        bytes.unread(first);
+      }
+      Charset charset = first == 0xFF || first == 0xFE ? UTF_16 : UTF_8;
+      // A bad byte becomes half a surrogate pair, which fails the one request that holds it.
+      in =
+          new InputStreamReader(
+              bytes,
+              charset
+                  .newDecoder()
+                  .onMalformedInput(CodingErrorAction.REPLACE)
+                  .replaceWith("\uDC00"));
+    }
+    return in;
   }
 
   int peek() throws IOException {
@@ -33,7 +56,7 @@ final class Source {
       held.delete(0, mark);
       position -= mark;
       mark = 0;
-      int count = in.read(chunk);
+      int count = reader().read(chunk);
       ended = count < 0;
       held.append(chunk, 0, Math.max(0, count));
     }

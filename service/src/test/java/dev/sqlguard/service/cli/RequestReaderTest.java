@@ -9,6 +9,7 @@ import com.google.common.collect.ImmutableList;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.Trigger;
 import java.io.ByteArrayInputStream;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
@@ -51,7 +52,9 @@ class RequestReaderTest {
         arguments("[GOOD,\n GOOD\n]", "1 2"),
         arguments("[GOOD, 7, 'a,]', {'id': oops}, [1, 2], GOOD]", "1 1! 1! 1! 1! 1"),
         arguments("[GOOD,\nGOOD", "1 2 2!"),
-        arguments("[GOOD,]", "1 1!"),
+        arguments("[GOOD,\n]", "1"),
+        arguments("[GOOD,,GOOD]", "1 1! 1"),
+        arguments("GOOD,\nGOOD,\n{'action': {'tool': 't',},}", "1 2 3"),
         arguments("[GOOD GOOD]", "1 1! 1"),
         arguments("GOOD\nnot json\n[1, 2]\nnull\nGOOD", "1 2! 3! 4! 5"),
         arguments("[1, 2]\nGOOD", "1! 1! 2"),
@@ -116,6 +119,13 @@ class RequestReaderTest {
     assertThat(requests.get(1).getContext().getMaxRows()).isEqualTo(5);
     assertThat(((Entry.Request) entries.get(2)).row().path("expect").path(0).asText())
         .isEqualTo("ask");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-16LE", "UTF-16BE"})
+  void readsUtf16WithAByteOrderMark(String charset) {
+    String text = ("\uFEFF" + GOOD + "\r\n" + GOOD).replace('\'', '"');
+    assertThat(outline(read(text.getBytes(Charset.forName(charset))))).isEqualTo("1 2");
   }
 
   @Test
