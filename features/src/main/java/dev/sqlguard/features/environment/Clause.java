@@ -1,6 +1,5 @@
 package dev.sqlguard.features.environment;
 
-import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSetMultimap;
 import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.features.text.Words;
@@ -14,7 +13,8 @@ import java.util.List;
  * @param line its line in the text, which tells the turns of a conversation apart
  */
 record Clause(List<Token> tokens, char end, int line) {
-  private static final ImmutableSetMultimap<String, String> CLASSES = load();
+  private static final ImmutableSetMultimap<String, String> CLASSES =
+      WordList.classes(Clause.class, "prose.txt");
 
   /** A word in lower case, without a possessive ending. */
   record Token(String text, String written, boolean quoted, boolean possessive) {}
@@ -117,14 +117,5 @@ record Clause(List<Token> tokens, char end, int line) {
             : written.replace("'re", "").replace("'ll", "").replace("'", "");
     boolean quoted = start > 0 && "'\"‘“".indexOf(text.charAt(start - 1)) >= 0;
     return new Token(Words.fold(written), written, quoted, possessive);
-  }
-
-  private static ImmutableSetMultimap<String, String> load() {
-    ImmutableSetMultimap.Builder<String, String> classes = ImmutableSetMultimap.builder();
-    for (String line : WordList.lines(Clause.class, "prose.txt")) {
-      List<String> words = Splitter.on(' ').splitToList(line);
-      classes.putAll(words.get(0), words.subList(1, words.size()));
-    }
-    return classes.build();
   }
 }

@@ -19,12 +19,6 @@ public record Environment(
     Match match,
     boolean readsProduction) {
 
-  /** An action that reads where it writes. */
-  public Environment(
-      boolean production, boolean assumed, String name, List<String> requested, Match match) {
-    this(production, assumed, name, requested, match, production);
-  }
-
   /** How the place compares with the intent. A heuristic. */
   public enum Match {
     NOT_NAMED,

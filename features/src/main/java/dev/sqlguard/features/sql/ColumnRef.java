@@ -13,9 +13,6 @@ import dev.sqlguard.features.lex.Span;
  */
 public record ColumnRef(
     String table, String column, Sensitivity sensitivity, boolean sure, Span span) {
-  public ColumnRef(String table, String column, Sensitivity sensitivity, Span span) {
-    this(table, column, sensitivity, sensitivity != Sensitivity.NONE, span);
-  }
 
   public Rating rating() {
     return new Rating(sensitivity, sure);

@@ -1,5 +1,8 @@
 package dev.sqlguard.features.text;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,5 +33,18 @@ public final class WordList {
     return lines(owner, name).stream()
         .flatMap(line -> Arrays.stream(line.split(" +")))
         .collect(Collectors.toUnmodifiableSet());
+  }
+
+  /**
+   * The words of each class, from lines that read {@code class: word word}; the colon is optional.
+   */
+  public static ImmutableSetMultimap<String, String> classes(Class<?> owner, String name) {
+    ImmutableSetMultimap.Builder<String, String> classes = ImmutableSetMultimap.builder();
+    for (String line : lines(owner, name)) {
+      List<String> words = Splitter.on(' ').omitEmptyStrings().splitToList(line);
+      classes.putAll(
+          CharMatcher.is(':').trimTrailingFrom(words.get(0)), words.subList(1, words.size()));
+    }
+    return classes.build();
   }
 }

@@ -131,6 +131,14 @@ class EnvironmentsTest {
   }
 
   @Test
+  void aNestedDatabaseArgumentCounts() {
+    Struct database = Struct.newBuilder().putFields("name", Values.of("prod")).build();
+    CheckRequest.Builder request = request("dev", "", WRITE, "", "");
+    request.getActionBuilder().getArgsBuilder().putFields("database", Values.of(database));
+    assertThat(of(request).production()).isTrue();
+  }
+
+  @Test
   void aClientAimedAtProductionRunsThere() {
     Struct.Builder args =
         Struct.newBuilder()

@@ -1,5 +1,7 @@
 package dev.sqlguard.features.sql.shape;
 
+import com.google.common.collect.ImmutableSetMultimap;
+import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.features.text.Words;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +36,8 @@ final class Functions {
   private static final Map<String, Kind> KINDS = new HashMap<>();
 
   static {
-    Classes classes = new Classes("functions.txt");
+    ImmutableSetMultimap<String, String> classes =
+        WordList.classes(Functions.class, "functions.txt");
     for (Kind kind : Kind.values()) {
       classes.get(Words.fold(kind.name())).forEach(name -> KINDS.put(name, kind));
     }

@@ -1,8 +1,10 @@
 package dev.sqlguard.features.sql.shape;
 
+import com.google.common.collect.ImmutableSetMultimap;
 import com.google.common.collect.Iterables;
 import dev.sqlguard.features.catalog.Catalog;
 import dev.sqlguard.features.catalog.Table;
+import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells from the schema, or failing that from names, which columns identify rows. */
 final class Keys {
-  private static final Classes WORDS = new Classes("identifiers.txt");
+  private static final ImmutableSetMultimap<String, String> WORDS =
+      WordList.classes(Keys.class, "identifiers.txt");
 
   private final Catalog catalog;
 

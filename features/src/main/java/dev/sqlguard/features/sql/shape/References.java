@@ -270,8 +270,7 @@ final class References {
     String name = path.get(path.size() - 1);
     Set<Origin> carried = new LinkedHashSet<>();
     for (Origin origin : field.carried()) {
-      Rating rating = origin.rating().max(walk.catalog.rating(origin.table(), name));
-      carried.add(new Origin(origin.table(), origin.column(), rating));
+      carried.add(origin.atLeast(walk.catalog.rating(origin.table(), name)));
     }
     return new Expr.Ref(
         ref.source(), new Field(name, carried, null, field.packs(), false, field.span()));
