@@ -17,6 +17,8 @@ public final class Statements {
 
   private static final Set<String> PIPED = WordList.words(Statements.class, "piped-starters.txt");
 
+  private static final Set<String> AFTER_COLUMN = Set.of("FROM", "AS", ",", ")", "=");
+
   private static final int LONGEST_HEADER = 12;
 
   private Statements() {}
@@ -48,11 +50,14 @@ public final class Statements {
   }
 
   private static boolean separates(List<Token> tokens, int at, Dialect dialect) {
-    return tokens.get(at).is(";")
-        || (tokens.get(at).is("->>")
-            && (dialect == Dialect.SNOWFLAKE || dialect == Dialect.UNKNOWN)
-            && at + 1 < tokens.size()
-            && PIPED.contains(tokens.get(at + 1).key()));
+    if (!tokens.get(at).is("->>") || at + 2 >= tokens.size()) {
+      return tokens.get(at).is(";");
+    }
+    Token next = tokens.get(at + 1);
+    boolean column = !next.is("DELETE") && AFTER_COLUMN.contains(tokens.get(at + 2).key());
+    return (dialect == Dialect.SNOWFLAKE || dialect == Dialect.UNKNOWN)
+        && PIPED.contains(next.key())
+        && !column;
   }
 
   static boolean definesRoutine(List<Token> tokens, int start) {

@@ -79,6 +79,7 @@ final class BuriedDrops {
     int before = tokens.is(at - 2, "FORMAT", "(") ? at - 3 : at - 1;
     return tokens.get(at).kind() == Token.Kind.STRING
         && (BEFORE_CODE.contains(tokens.key(tokens.is(before, "(") ? before - 1 : before))
+            || (tokens.is(at - 3, "SP_EXECUTESQL") && tokens.is(at - 1, "="))
             || (tokens.is(at - 3, "PREPARE") && tokens.is(at - 1, "FROM")));
   }
 }

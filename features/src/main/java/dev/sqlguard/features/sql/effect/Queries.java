@@ -98,6 +98,11 @@ final class Queries {
       }
       case "OUTPUT" -> output = writes.any();
       case "INTO" -> into(at);
+      case "->>" -> {
+        if (scan.dialect == Dialect.SNOWFLAKE) {
+          scan.add(Operation.UNKNOWN, key, "it pipes into a statement of no known kind");
+        }
+      }
       case "EXPORT" -> {
         if (tokens.is(at - 1, "|>")) {
           scan.add(Operation.EXPORT, "EXPORT DATA", scan.firstString(at));

@@ -168,6 +168,11 @@ final class Expressions {
       int token = walk.outline.indexAt(walk.parsed.span(interval).start()) + 1;
       return Expr.Call.of(
           "", walk.outline.role(token) == Role.VALUE ? List.of(constant(token)) : List.of());
+    } else if (node instanceof ArrayExpression
+        && !parts.isEmpty()
+        && parts.get(0) instanceof Expr.Call split
+        && split.name().equals("split")) {
+      return Expr.Call.of("split_part", parts);
     } else if (node instanceof JsonExpression
         || node instanceof ArrayExpression
         || (node instanceof JsonFunction json
@@ -184,7 +189,7 @@ final class Expressions {
       walk.volatileCalls++;
     }
     String name =
-        node instanceof CastExpression
+        node instanceof CastExpression cast && !merges(cast)
             ? "cast"
             : node instanceof TrimFunction
                 ? "trim"
@@ -192,6 +197,15 @@ final class Expressions {
                     ? "extract"
                     : node instanceof MySQLGroupConcat ? "group_concat" : "";
     return Expr.Call.of(name, parts);
+  }
+
+  /** Whether a cast makes most values equal, so that a test of the result picks out nobody. */
+  private static boolean merges(CastExpression cast) {
+    String type = Words.fold(String.valueOf(cast.getColDataType())).replace(" ", "");
+    return type.startsWith("bool")
+        || type.equals("bit")
+        || type.endsWith("(1)")
+        || type.endsWith("(2)");
   }
 
   /** In {@code profile ->> 'email'} the key says what comes out. */

@@ -4,6 +4,7 @@ import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.sql.Name;
+import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -232,7 +233,8 @@ final class From {
                 .toList();
     walk.spend(relation.fields().size() + columns.size());
     Relation named = columns.isEmpty() ? relation : relation.renamed(columns);
-    if (item instanceof TableFunction && !columns.isEmpty()) {
+    if (item instanceof TableFunction call
+        && Words.fold(String.valueOf(call.getFunction().getName())).contains("_record")) {
       // The columns of jsonb_to_record and its like are keys of the document.
       named =
           named.with(

@@ -43,37 +43,13 @@ final class Functions {
     }
   }
 
-  /** A piece longer than this, or all but a shorter one, gives the value away. */
-  private static final int SHORT_PIECE = 8;
-
-  private static final int SHORT_PREFIX = 4;
-
   private Functions() {}
 
-  /** The kind of a call, which for a piece of text depends on how much is taken. */
+  /** The kind of a call, which for a piece of a value depends on how much is taken. */
   static Kind kind(String name, List<Expr> arguments) {
-    double second = number(arguments, 1);
-    double third = number(arguments, 2);
-    boolean most =
-        switch (name) {
-          case "left", "right" -> second > SHORT_PIECE || second < 0;
-          case "substr", "substring" ->
-              second >= 0 && (arguments.size() == 2 ? second <= SHORT_PREFIX : third > SHORT_PIECE);
-          case "split_part", "substring_index" ->
-              third == 1
-                  && arguments.get(1) instanceof Expr.Const mark
-                  && mark.values().get(0).text().equals("@");
-          default -> false;
-        };
-    return most ? Kind.OTHER : kind(name, arguments.size());
-  }
-
-  private static double number(List<Expr> arguments, int index) {
-    Double number =
-        index < arguments.size() && arguments.get(index) instanceof Expr.Const constant
-            ? constant.values().get(0).number()
-            : null;
-    return number == null ? Double.NaN : number;
+    return Pieces.mostOfValue(name, arguments)
+        ? Kind.OTHER
+        : Pieces.mailDomain(name, arguments) ? Kind.BLUR : kind(name, arguments.size());
   }
 
   /** Whether the function returns the part of a document that a key or path names. */

@@ -93,12 +93,13 @@ final class Projection {
       rows = Bounds.NONE;
     }
     rows = Math.min(rows, numbered(select, filters, rest));
-    if (!aggregates
-        && select.getGroupBy() == null
-        && filters.isEmpty()
-        && select.getOrderByElements() == null
-        && from.where().stream().anyMatch(Projection::neverTrue)) {
-      rows = 0;
+    if (select.getGroupBy() == null
+        && (rows == 0 || from.where().stream().anyMatch(Projection::neverTrue))) {
+      // HAVING, or an aggregate that is not listed as one, makes a row out of none.
+      boolean plain =
+          filters.isEmpty()
+              && rest.stream().noneMatch(e -> e.has(part -> part instanceof Expr.Call));
+      rows = plain ? 0 : Math.max(1, rows);
     }
     List<Field> fields = fields(items, input, ref -> Grouping.groupedByKey(ref, groups, walk.keys));
 

@@ -88,6 +88,10 @@ class OutputTest {
       ~~           ¦ SELECT right(email, 4), split_part(email, '@', 2) FROM customers
       ~~           ¦ SELECT * FROM customers WHERE 1 = 0
       ~~           ¦ SELECT * FROM customers LIMIT 0
+      ~~           ¦ SELECT regexp_replace(email, '.*@', '') FROM customers
+      ~~           ¦ bigquery: SELECT REGEXP_EXTRACT(email, '@(.+)'), SPLIT(email, '@')[OFFSET(1)] FROM customers
+      email        ¦ sqlserver: SELECT LEFT(email, LEN(email)) FROM customers
+      email        ¦ SELECT (SELECT max(email) FROM customers) FROM (SELECT 1 LIMIT 0) x HAVING true
       ~~           ¦ SELECT count(email), avg(salary), sum(salary), count(*) FROM customers
       ~~           ¦ SELECT name, email IS NULL, salary > 5 FROM customers WHERE email LIKE 'a%' ORDER BY salary
       ~~           ¦ SELECT name AS email FROM customers
@@ -172,6 +176,7 @@ class OutputTest {
       true  ¦ SELECT email, sku FROM lines JOIN orders o ON o.id = order_id JOIN customers c ON c.id = customer_id WHERE o.id = 7
       false ¦ SELECT email FROM customers WHERE city = 'Leeds'
       false ¦ SELECT email FROM customers WHERE id = 1 IS FALSE
+      false ¦ SELECT email FROM customers WHERE CAST(name AS char(1)) = 'A'
       false ¦ SELECT email FROM customers WHERE email LIKE '%@mail.example'
       false ¦ SELECT email FROM users WHERE agent_id = 7
       false ¦ SELECT u.email FROM users u JOIN stores s ON s.id = u.store_id WHERE s.id = 7
