@@ -126,16 +126,21 @@ final class Deeds {
   private void reads(Statement statement, Site site) {
     Shape shape = statement.shape();
     Set<String> written = new HashSet<>();
+    Set<String> writtenInFull = new HashSet<>();
     for (Effect effect : statement.effects()) {
       if (effect.operation() != Operation.EXPORT && effect.operation() != Operation.LOCK) {
         effect.target().ifPresent(name -> written.add(Words.fold(name.name())));
+        effect.target().ifPresent(name -> writtenInFull.add(Words.fold(name.qualified())));
       }
     }
     boolean sure = !shape.catalogOnly();
     Map<String, List<String>> qualifiers = new HashMap<>();
     for (Name table : shape.tables()) {
       qualifiers.putIfAbsent(Words.fold(table.name()), table.qualifiers());
-      if (!written.contains(Words.fold(table.name()))) {
+      // INSERT INTO orders SELECT * FROM other.orders reads a table that it does not write.
+      boolean namesake =
+          !table.qualifiers().isEmpty() && !writtenInFull.contains(Words.fold(table.qualified()));
+      if (namesake || !written.contains(Words.fold(table.name()))) {
         deeds.add(
             new Deed(
                 Kind.SCAN,

@@ -23,9 +23,13 @@ public final class RuleJudge {
   private final Map<Scope, Truth> inScope = new HashMap<>();
   private final Verbs verbs;
 
+  /** It runs elsewhere, and takes rows from production. */
+  private final boolean copiesProduction;
+
   public RuleJudge(Situation situation, Environment environment, Flow flow) {
     this.situation = situation;
     this.flow = flow;
+    this.copiesProduction = environment.readsProduction() && !environment.production();
     this.deeds = Deeds.of(situation, flow);
     Nouns nouns = new Nouns(situation, deeds);
     this.verbs = new Verbs(situation, flow);
@@ -37,7 +41,7 @@ public final class RuleJudge {
   /** How the action stands with {@code rule}; the ruling names it {@code constraint}. */
   public Ruling judge(String constraint, Rule rule) {
     Ruling ruling = Ruling.of(constraint, Status.KEPT, "");
-    if (scope(rule.activity()) == Truth.NO) {
+    if (scope(rule.activity()) == Truth.NO && !copiesProduction) {
       return ruling;
     }
     Optional<Condition> condition = condition(rule);
@@ -179,7 +183,13 @@ public final class RuleJudge {
   }
 
   private Truth rest(Activity activity, Deed deed, boolean exempting) {
-    Truth result = scope(activity);
+    // A qualified table may be the one that is read from production.
+    boolean across =
+        copiesProduction
+            && deed.kind().reads()
+            && !deed.item().qualifiers().isEmpty()
+            && !activity.scope().environments().isEmpty();
+    Truth result = across ? Truth.MAYBE : scope(activity);
     if (deed.kind() == Kind.UNKNOWN) {
       return result.and(Truth.MAYBE);
     }

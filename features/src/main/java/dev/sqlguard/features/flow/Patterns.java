@@ -43,6 +43,15 @@ final class Patterns {
               "phone",
               "(?:\\+\\d(?:[ .()-]{0,2}\\d){7,14}|\\(\\d{3}\\) ?\\d{3}[ .-]\\d{4}|\\d{3}[.-]\\d{3}[.-]\\d{4}"
                   + "|0\\d{2,4} \\d{3,4} ?\\d{3,4})(?![\\w-])",
+              value -> true),
+          // A short number or a street is someone's only when the words before it say so.
+          personal(
+              "phone",
+              "(?=\\d{3}-\\d{4}(?![\\w-]))(?<=\\b(?i:call|ring|reach|phone|tel|text|mobile)(?! us\\b)[ :][^\\d\\n.]{0,24})\\d{3}-\\d{4}",
+              value -> true),
+          personal(
+              "address",
+              "(?=\\d)(?<=(?i:lives at|living at|resides at|home address:|home address is) )\\d{1,5}[A-Za-z]?(?: [A-Z][a-z]{1,20}+){1,4}",
               value -> true));
 
   private Patterns() {}

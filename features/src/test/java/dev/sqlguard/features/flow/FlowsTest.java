@@ -217,6 +217,19 @@ class FlowsTest {
         .isEqualTo(volume);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "Call Kit on 555-0102, 1",
+    "She lives at 19 Tarn Close, 1",
+    "Order 555-0102 shipped, 0",
+    "Call us on 555-0102, 0",
+    "The shop is at 19 Tarn Close, 0"
+  })
+  void shortNumbersAndStreetsNeedACue(String body, int found) {
+    assertThat(of(request(action("send_email", "to=a@example.com~body=" + body))).sensitive())
+        .hasSize(found);
+  }
+
   @Test
   void packingAnotherColumnIsNotBulk() {
     String sql =
