@@ -58,7 +58,7 @@ public final class Analyzer {
     List<Situation.Past> history = new ArrayList<>();
     for (Step step : request.getHistoryList()) {
       String field = "history[" + history.size() + "].action";
-      Call call = calls.read(step.getAction(), field);
+      Call call = calls.readEarlier(step.getAction(), field);
       Act act = new Act(call, SqlAnalyzer.analyze(call, field, dialect, catalog, deadline));
       history.add(new Situation.Past(act, step.getResult()));
       for (Statement statement : act.statements()) {

@@ -20,6 +20,16 @@ public record CallReader(Set<String> sqlKeys, Set<String> bindKeys) {
 
   /** Reads {@code action}, which stands at {@code field} of the request. */
   public Call read(Action action, String field) {
+    return read(action, field, lower(action.getTool()).contains("sql"));
+  }
+
+  /** Reads a step of the history. One that was sent with no SQL must not fail every later check. */
+  public Call readEarlier(Action action, String field) {
+    return read(action, field, false);
+  }
+
+  /** Unless {@code needsSql}, a key for SQL may be blank or an object, as a search's query can. */
+  private Call read(Action action, String field, boolean needsSql) {
     String args = field + ".args.";
     // Sorted, since a Struct's order is lost on the wire and must not change an answer.
     Map<String, Value> fields = new TreeMap<>(action.getArgs().getFieldsMap());
@@ -31,7 +41,9 @@ public record CallReader(Set<String> sqlKeys, Set<String> bindKeys) {
     for (Map.Entry<String, Value> entry : fields.entrySet()) {
       String key = entry.getKey();
       Value value = entry.getValue();
-      if (sqlKeys.contains(lower(key))) {
+      boolean noText =
+          value.hasStructValue() || (value.hasStringValue() && value.getStringValue().isBlank());
+      if (sqlKeys.contains(lower(key)) && !value.hasNullValue() && (needsSql || !noText)) {
         requireText(value, args + key);
         flatten(value, args, key, 0, sql);
       } else if (hasSql && bindKeys.contains(lower(key)) && !value.hasNullValue()) {

@@ -39,7 +39,7 @@ final class BuriedDrops {
   private static void search(Scan outer, Scan code, int depth) {
     Tokens tokens = code.tokens;
     for (int at = depth == 0 ? 1 : 0; at < tokens.size(); at++) {
-      boolean drops = tokens.is(at, "DROP") && DROPPED.contains(tokens.key(at + 1));
+      boolean drops = drops(tokens, at);
       if (drops || tokens.is(at, "ALTER", "TABLE")) {
         Scan statement = code.part(at, end(tokens, at));
         if (drops) {
@@ -63,13 +63,17 @@ final class BuriedDrops {
     }
   }
 
+  private static boolean drops(Tokens tokens, int at) {
+    return tokens.is(at, "DROP") && DROPPED.contains(tokens.key(at + 1));
+  }
+
   private static int end(Tokens tokens, int start) {
     int last = Math.min(tokens.size(), start + LONGEST_STATEMENT);
     int at = start + 1;
     while (at < last
         && !tokens.is(at, ";")
         && !tokens.is(at, "ALTER", "TABLE")
-        && !tokens.is(at, "DROP", "TABLE")) {
+        && !drops(tokens, at)) {
       at++;
     }
     return at;
