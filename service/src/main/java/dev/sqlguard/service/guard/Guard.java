@@ -36,6 +36,9 @@ public final class Guard implements AutoCloseable {
 
   private static final int MOST_QUEUED_SINGLES = 1024;
 
+  /** A late analysis blocks, and a cold JVM on a busy machine can spend a whole stall on one. */
+  private static final int BULK_ANALYSIS_STALLS = 4;
+
   private final BiFunction<CheckRequest, Deadline, Evidence> analysis;
   private final Settings settings;
   private final Optional<ModelGate> model;
@@ -90,7 +93,8 @@ public final class Guard implements AutoCloseable {
     return check.start(
         bulk,
         () -> {
-          timer.limit(check.evidence, Cutoff.after(settings.stall()));
+          timer.limit(
+              check.evidence, Cutoff.after(settings.stall().multipliedBy(BULK_ANALYSIS_STALLS)));
           check.analyse();
         });
   }
