@@ -1,6 +1,5 @@
 package dev.sqlguard.features.constraint;
 
-import com.google.common.collect.Iterables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -188,7 +187,7 @@ final class SentenceParser {
       }
       furthest = Math.max(furthest, from + parser.furthest());
       Optional<List<Clause>> rest =
-          read.isEmpty() ? Optional.empty() : rest(end, Iterables.getLast(read.get()));
+          read.isEmpty() ? Optional.empty() : rest(end, read.get().get(read.get().size() - 1));
       if (rest.isPresent()) {
         List<Clause> all = new ArrayList<>(read.orElseThrow());
         all.addAll(rest.get());
