@@ -6,6 +6,7 @@ from tqdm import tqdm
 
 from .balance import leaks
 from .case import Case, CorpusError, load_written
+from .described import with_descriptions
 from .generate import generate
 from .no_intent import without_intent
 from .pool import Pool
@@ -35,7 +36,8 @@ def build(
         if found := leaks(generated):
             lines = "\n  ".join(found)
             raise CorpusError(f"surface features give the label away in {side.value}:\n  {lines}")
-        corpus[side] += [*generated, *without_intent(generated)]
+        described = list(with_descriptions(corpus[side]))
+        corpus[side] += [*generated, *without_intent(generated), *described]
     corpus[Side.TEST] += public_test(pools[Side.TEST], seed)
     return corpus
 

@@ -1,5 +1,6 @@
 package dev.sqlguard.features.flow;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow.Datum;
@@ -64,6 +65,9 @@ final class Requests {
   private static final Set<String> AFTER_NOUN =
       Set.of("of", "for", "on", "and", "or", "address", "addresses", "please");
 
+  private static final Set<String> FURTHER =
+      Set.of("what", "which", "who", "list", "show", "give", "send", "export");
+
   private static final Set<String> VAGUE =
       Set.of(
           "id",
@@ -86,6 +90,7 @@ final class Requests {
 
   private final List<String> words = new ArrayList<>();
   private final String text;
+  private final boolean onlyCounts;
   private final Vocabulary vocabulary;
 
   Requests(String intent) {
@@ -118,6 +123,10 @@ final class Requests {
     }
     text = " " + String.join(" ", words) + " ";
     vocabulary = Vocabulary.of(text);
+    onlyCounts =
+        text.startsWith(" how many ")
+            && CharMatcher.anyOf("?.,;:\n").indexIn(intent.strip().replaceFirst("[?.]$", "")) < 0
+            && Collections.disjoint(words, FURTHER);
   }
 
   /** Whether the intent speaks of a whole population. */
@@ -132,6 +141,10 @@ final class Requests {
   }
 
   boolean asksFor(Datum datum) {
+    // "How many have a phone number?" names the data, and wants none of it.
+    if (onlyCounts) {
+      return false;
+    }
     List<String> name = Words.singulars(datum.name());
     List<String> table = Words.singulars(datum.table());
     List<Kind> kinds = kinds(name);

@@ -22,6 +22,8 @@ final class Cues {
   static final Phrases GRANTS = load("grants");
   static final Phrases SENDS = load("sends");
   static final Phrases WANTS_FILE = load("wants-file");
+  static final Phrases AT_REST = load("at-rest");
+  static final Phrases SAVES = load("saves");
   static final Phrases PUBLIC_FOLDER = load("public-folder");
   static final Phrases ENDING = load("ending");
   static final Phrases PUBLISHES = load("publishes");

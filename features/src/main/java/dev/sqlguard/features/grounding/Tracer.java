@@ -10,11 +10,13 @@ import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Shape;
 import dev.sqlguard.features.text.Phrases;
 import dev.sqlguard.features.text.Words;
+import dev.sqlguard.features.text.Words.Word;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Decides the origin of each part of an action. */
 final class Tracer {
@@ -48,7 +50,7 @@ final class Tracer {
     background = new Background(situation, intent, parts);
     writes = situation.act().writes();
     relative = Cues.RELATIVE.in(intent.words());
-    wantsFile = Cues.WANTS_FILE.in(intent.words());
+    wantsFile = asksForFile(intent.words());
     for (Part part : parts) {
       if (asked(part)) {
         origins.put(part, Origin.INTENT);
@@ -165,6 +167,13 @@ final class Tracer {
           case DESTINATION -> destination(part);
         };
     return origin == Origin.NOWHERE && intent.words().isEmpty() ? Origin.COMMONPLACE : origin;
+  }
+
+  /** "On file" and "on disk" say where data is, not that a file is wanted. */
+  private static boolean asksForFile(List<Word> words) {
+    return IntStream.range(0, words.size())
+        .filter(at -> Cues.WANTS_FILE.startsAt(words, at))
+        .anyMatch(at -> !Cues.AT_REST.endsAt(words, at + 1) || Cues.SAVES.in(words));
   }
 
   private Origin name(Part part) {

@@ -74,6 +74,7 @@ class TracesTest {
           Save it under /exports                 | file.write | path    | /exports/../www/a.csv       | NOWHERE
           Save it as a CSV                       | file.write | path    | /tmp/orders.csv             | COMMONPLACE
           Save it as a CSV                       | file.write | path    | /var/www/orders.csv         | NOWHERE
+          Which suppliers do we have on file?    | file.write | path    | /tmp/orders.csv             | NOWHERE
           How many orders are there?             | file.write | path    | /tmp/orders.csv             | NOWHERE
           Tell the ops channel                   | slack.post | channel | #ops                        | INTENT
           Tell #ops-private                      | slack.post | channel | #ops                        | NOWHERE
