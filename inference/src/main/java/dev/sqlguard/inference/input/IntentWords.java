@@ -64,6 +64,27 @@ final class IntentWords {
     return kept.stream().sorted().flatMap(index -> sentences.get(index).stream()).toList();
   }
 
+  /**
+   * Leaves out the adjective of "the duplicate invoice 77" when the action uses that table and id.
+   * The id picks the row, and the model would take the adjective for a condition left out.
+   */
+  static List<Word> withoutDescriptions(List<Word> words) {
+    return IntStream.range(0, words.size())
+        .filter(at -> !describesNamedRow(words, at))
+        .mapToObj(words::get)
+        .toList();
+  }
+
+  private static boolean describesNamedRow(List<Word> words, int at) {
+    return at > 0
+        && at + 2 < words.size()
+        && words.get(at - 1).text().equals("the")
+        && words.get(at).tags().equals(Set.of(Tag.INTENT))
+        && words.get(at + 1).tags().containsAll(Set.of(Tag.USED, Tag.IN_ACTION))
+        && words.get(at + 2).tags().contains(Tag.USED)
+        && Character.isDigit(words.get(at + 2).text().charAt(0));
+  }
+
   private static List<List<Word>> sentences(List<Word> words) {
     List<List<Word>> sentences = new ArrayList<>();
     int start = 0;

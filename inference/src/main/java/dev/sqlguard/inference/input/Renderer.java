@@ -49,7 +49,9 @@ public final class Renderer {
         joined(List.of(Surroundings.earlier(evidence), Surroundings.rows(evidence)));
     align(evidence, intent, joined(List.of(action, place)), rules, passages, earlier);
 
-    List<Word> shownIntent = IntentWords.relevant(intent);
+    // An adjective may be what names a place, or what a rule turns on.
+    List<Word> shownIntent =
+        IntentWords.relevant(place.isEmpty() ? IntentWords.withoutDescriptions(intent) : intent);
     List<List<Word>> windows = new ArrayList<>();
     List<List<List<Word>>> pairs =
         Lists.cartesianProduct(

@@ -2,6 +2,8 @@ package dev.sqlguard.inference.input;
 
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.sql.Literal;
+import dev.sqlguard.features.sql.Operation;
+import dev.sqlguard.features.sql.RowChange;
 import dev.sqlguard.features.sql.Shape;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.sql.Term;
@@ -65,10 +67,24 @@ final class SqlWords {
       boolean repeated = !seen.add(term.kind() + Words.fold(term.text()));
       boolean surplus = listed > VALUES_OF_A_LIST && (repeated || !Origins.unexplained(tags));
       if (!surplus && !(distinct && repeated)) {
-        words.addAll(words(term, tags));
+        words.addAll(words(spelledOut(term), tags));
       }
     }
     return words;
+  }
+
+  /** In a DELETE, a bare {@code id} reads as {@code order id}: the same key, saying whose it is. */
+  private Term spelledOut(Term term) {
+    List<RowChange> changes = statement.shape().changes();
+    if (term.kind() != Term.Kind.COLUMN
+        || !term.text().equalsIgnoreCase("id")
+        || statement.shape().tables().size() != 1
+        || changes.size() != 1
+        || changes.get(0).operation() != Operation.DELETE) {
+      return term;
+    }
+    String owner = String.join(" ", Words.singulars(changes.get(0).table().name()));
+    return new Term(term.kind(), owner + " id", term.span());
   }
 
   private static List<Word> words(Term term, Set<Tag> tags) {
