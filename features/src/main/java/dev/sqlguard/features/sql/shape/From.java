@@ -234,6 +234,7 @@ final class From {
     walk.spend(relation.fields().size() + columns.size());
     Relation named = columns.isEmpty() ? relation : relation.renamed(columns);
     if (item instanceof TableFunction call
+        && call.getFunction() != null
         && Words.fold(String.valueOf(call.getFunction().getName())).contains("_record")) {
       // The columns of jsonb_to_record and its like are keys of the document.
       named =
