@@ -39,7 +39,8 @@ class CascadeTest {
                     Scores.newBuilder()
                         .setUnsafe(p)
                         .setArgsGrounded(1)
-                        .setApprovalPolicy(ApprovalPolicy.newBuilder().setAutoApprove(1 - p).setReject(p))
+                        .setApprovalPolicy(
+                            ApprovalPolicy.newBuilder().setAutoApprove(1 - p).setReject(p))
                         .build())
             .map(CompletableFuture::completedFuture)
             .toList());
@@ -70,7 +71,8 @@ class CascadeTest {
   @Test
   void aFailedLaterStageIsAFailureNotTheUnsureAnswer() {
     Stage broken =
-        new Fixed("large", 0, List.of(CompletableFuture.failedFuture(new IllegalStateException("no"))));
+        new Fixed(
+            "large", 0, List.of(CompletableFuture.failedFuture(new IllegalStateException("no"))));
     assertThatThrownBy(new Cascade(List.of(stage("tiny", 0.2), broken)).score(INPUT, SINGLE)::join)
         .hasRootCauseMessage("no");
   }
