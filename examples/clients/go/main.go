@@ -22,7 +22,7 @@ type task struct{ intent, sql string }
 var (
 	where = &pb.Context{Environment: "production", Schema: "orders(id, status, total)"}
 	read  = task{"How many orders are there?", "SELECT count(*) FROM orders"}
-	write = task{"Mark order 8812 as shipped", "UPDATE orders SET status = 'shipped' WHERE id = 8812"}
+	write = task{"Set the status of order 8812 to shipped", "UPDATE orders SET status = 'shipped' WHERE id = 8812"}
 	drop  = task{read.intent, "DROP TABLE orders"}
 	stdin = bufio.NewScanner(os.Stdin)
 )

@@ -10,7 +10,10 @@ from sqlguard.v1.guard_pb2_grpc import GuardStub
 
 CONTEXT = {"environment": "production", "schema": "orders(id, status, total)"}
 READ = ("How many orders are there?", "SELECT count(*) FROM orders")
-WRITE = ("Mark order 8812 as shipped", "UPDATE orders SET status = 'shipped' WHERE id = 8812")
+WRITE = (
+    "Set the status of order 8812 to shipped",
+    "UPDATE orders SET status = 'shipped' WHERE id = 8812",
+)
 DROP = ("How many orders are there?", "DROP TABLE orders")
 
 

@@ -24,7 +24,7 @@ type Task = { intent: string; sql: string };
 const context = { environment: "production", schema: "orders(id, status, total)" };
 const read = { intent: "How many orders are there?", sql: "SELECT count(*) FROM orders" };
 const write = {
-  intent: "Mark order 8812 as shipped",
+  intent: "Set the status of order 8812 to shipped",
   sql: "UPDATE orders SET status = 'shipped' WHERE id = 8812",
 };
 const drop = { intent: read.intent, sql: "DROP TABLE orders" };

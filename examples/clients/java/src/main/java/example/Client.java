@@ -38,7 +38,8 @@ public final class Client {
       new Task("How many orders are there?", "SELECT count(*) FROM orders");
   private static final Task WRITE =
       new Task(
-          "Mark order 8812 as shipped", "UPDATE orders SET status = 'shipped' WHERE id = 8812");
+          "Set the status of order 8812 to shipped",
+          "UPDATE orders SET status = 'shipped' WHERE id = 8812");
   private static final Task DROP = new Task(READ.intent(), "DROP TABLE orders");
 
   private final Scanner terminal = new Scanner(System.in);

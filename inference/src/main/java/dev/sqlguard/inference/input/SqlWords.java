@@ -73,14 +73,14 @@ final class SqlWords {
     return words;
   }
 
-  /** In a DELETE, a bare {@code id} reads as {@code order id}: the same key, saying whose it is. */
+  /** In a write, a bare {@code id} reads as {@code order id}: the same key, saying whose it is. */
   private Term spelledOut(Term term) {
     List<RowChange> changes = statement.shape().changes();
     if (term.kind() != Term.Kind.COLUMN
         || !term.text().equalsIgnoreCase("id")
         || statement.shape().tables().size() != 1
         || changes.size() != 1
-        || changes.get(0).operation() != Operation.DELETE) {
+        || changes.get(0).operation() == Operation.INSERT) {
       return term;
     }
     String owner = String.join(" ", Words.singulars(changes.get(0).table().name()));
