@@ -13,6 +13,8 @@
     <module>features</module>
     <module>inference</module>
     <module>service</module>
+    <module>dbtool</module>
+    <module>load-tests</module>
   </modules>
 
   <properties>
@@ -20,6 +22,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <djl.version>0.36.0</djl.version>
     <grpc.version>1.85.1</grpc.version>
+    <opentelemetry.version>1.68.0</opentelemetry.version>
     <protobuf.version>4.36.2</protobuf.version>
     <pytorch.version>2.7.1</pytorch.version>
   </properties>
@@ -75,6 +78,28 @@
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-simple</artifactId>
         <version>2.0.20</version>
+      </dependency>
+      <dependency>
+        <groupId>io.opentelemetry</groupId>
+        <artifactId>opentelemetry-bom</artifactId>
+        <version>${opentelemetry.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>org.postgresql</groupId>
+        <artifactId>postgresql</artifactId>
+        <version>42.7.15</version>
+      </dependency>
+      <dependency>
+        <groupId>org.mariadb.jdbc</groupId>
+        <artifactId>mariadb-java-client</artifactId>
+        <version>4.0.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>

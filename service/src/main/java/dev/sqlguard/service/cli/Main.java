@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.util.ServiceLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -57,14 +58,14 @@ public final class Main {
 
   /** Runs a command and returns its exit code. */
   public static int run(InputStream in, OutputStream out, OutputStream err, String... args) {
-    CommandLine line =
-        new CommandLine(new Main(in))
-            .setOut(new PrintWriter(new BufferedWriter(new OutputStreamWriter(out, UTF_8))))
-            .setErr(new PrintWriter(new OutputStreamWriter(err, UTF_8), true))
-            .setExpandAtFiles(false)
-            .setCaseInsensitiveEnumValuesAllowed(true)
-            .setParameterExceptionHandler((problem, given) -> misused(problem))
-            .setExecutionExceptionHandler(Main::failed);
+    CommandLine line = new CommandLine(new Main(in));
+    ServiceLoader.load(Plugin.class).forEach(line::addSubcommand);
+    line.setOut(new PrintWriter(new BufferedWriter(new OutputStreamWriter(out, UTF_8))))
+        .setErr(new PrintWriter(new OutputStreamWriter(err, UTF_8), true))
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
+        .setParameterExceptionHandler((problem, given) -> misused(problem))
+        .setExecutionExceptionHandler(Main::failed);
     try {
       return line.execute(args);
     } finally {
