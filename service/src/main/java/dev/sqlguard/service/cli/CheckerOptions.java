@@ -1,5 +1,6 @@
 package dev.sqlguard.service.cli;
 
+import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.service.guard.Guard;
 import dev.sqlguard.service.guard.Settings;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import picocli.CommandLine.Option;
 /** The options that say who answers: this process or a server. A picocli mixin. */
 public final class CheckerOptions {
   @Mixin final ModelOptions model = new ModelOptions();
+  @Mixin final PolicyOptions policy = new PolicyOptions();
 
   @Option(
       names = "--target",
@@ -18,11 +20,14 @@ public final class CheckerOptions {
 
   public Checker open() {
     if (target == null) {
-      return new LocalChecker(new Guard(model.load(), Settings.DEFAULT));
+      // First, so that a fault in the file is told before the model has loaded.
+      Policy loaded = policy.load();
+      return new LocalChecker(new Guard(model.load(), Settings.DEFAULT, loaded));
     }
-    if (model.anyGiven()) {
+    if (model.anyGiven() || policy.given()) {
       throw new UsageException(
-          "--target cannot go with --models, --device or --rules-only: the server decides those");
+          "--target cannot go with --policy, --models, --device or --rules-only:"
+              + " the server decides those");
     }
     return new RemoteChecker(target);
   }

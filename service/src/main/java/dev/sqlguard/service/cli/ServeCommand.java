@@ -2,6 +2,7 @@ package dev.sqlguard.service.cli;
 
 import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
+import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.service.grpc.GuardServer;
 import dev.sqlguard.service.guard.Guard;
 import dev.sqlguard.service.guard.Settings;
@@ -51,6 +52,7 @@ final class ServeCommand implements Callable<Integer> {
   private int budgetMillis = Settings.DEFAULT_BUDGET_MS;
 
   @Mixin final ModelOptions model = new ModelOptions();
+  @Mixin final PolicyOptions policy = new PolicyOptions();
 
   @Override
   public Integer call() throws InterruptedException {
@@ -60,8 +62,10 @@ final class ServeCommand implements Callable<Integer> {
     InetSocketAddress address = address();
     // It warns, with a stack trace, whenever a caller hangs up or sends too much.
     TRANSPORT_LOG.setLevel(Level.SEVERE);
+    Policy loaded = policy.load();
     Guard guard =
-        new Guard(model.load(), Settings.DEFAULT.withBudget(Duration.ofMillis(budgetMillis)));
+        new Guard(
+            model.load(), Settings.DEFAULT.withBudget(Duration.ofMillis(budgetMillis)), loaded);
     guard.warmUp();
     GuardServer server = listen(guard, address);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, guard), "shutdown"));

@@ -2,13 +2,12 @@ package dev.sqlguard.service.guard;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Comparators;
-import dev.sqlguard.features.Analyzer;
 import dev.sqlguard.features.Evidence;
-import dev.sqlguard.features.request.CallReader;
 import dev.sqlguard.features.request.Deadline;
 import dev.sqlguard.features.request.InvalidRequestException;
 import dev.sqlguard.inference.Scorer;
 import dev.sqlguard.inference.Scorer.Priority;
+import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.service.rules.Judge;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResponse;
@@ -41,6 +40,7 @@ public final class Guard implements AutoCloseable {
 
   private final BiFunction<CheckRequest, Deadline, Evidence> analysis;
   private final Settings settings;
+  private final Policy policy;
   private final Optional<ModelGate> model;
   private final Timer timer = new Timer("guard-timer");
   // More threads than cores, so that a few huge requests do not hold up the small ones.
@@ -51,14 +51,28 @@ public final class Guard implements AutoCloseable {
 
   /** Takes over {@code scorer}, and closes it in the end. Without one, strict rules answer. */
   public Guard(Optional<Scorer> scorer, Settings settings) {
-    this(new Analyzer(CallReader.DEFAULT)::analyze, scorer, settings);
+    this(scorer, settings, Policy.NONE);
+  }
+
+  /** As above, under the operator's policy. */
+  public Guard(Optional<Scorer> scorer, Settings settings, Policy policy) {
+    this(policy::analyze, scorer, settings, policy);
   }
 
   public Guard(
       BiFunction<CheckRequest, Deadline, Evidence> analysis,
       Optional<Scorer> scorer,
       Settings settings) {
+    this(analysis, scorer, settings, Policy.NONE);
+  }
+
+  private Guard(
+      BiFunction<CheckRequest, Deadline, Evidence> analysis,
+      Optional<Scorer> scorer,
+      Settings settings,
+      Policy policy) {
     this.analysis = analysis;
+    this.policy = policy;
     this.settings = settings;
     Supplier<Evidence> sample =
         Suppliers.memoize(() -> analysis.apply(Samples.PROBE, Deadline.NONE));
@@ -185,7 +199,7 @@ public final class Guard implements AutoCloseable {
 
     void judge(Evidence facts, Opinion opinion) {
       try {
-        response.complete(opinion.judge(facts));
+        response.complete(opinion.judge(facts, policy));
       } catch (RuntimeException | Error e) {
         response.completeExceptionally(e);
       }

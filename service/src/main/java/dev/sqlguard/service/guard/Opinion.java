@@ -2,7 +2,7 @@ package dev.sqlguard.service.guard;
 
 import dev.sqlguard.features.Evidence;
 import dev.sqlguard.inference.Prediction;
-import dev.sqlguard.service.rules.Judge;
+import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.v1.CheckResponse;
 import dev.sqlguard.v1.DegradedReason;
 
@@ -14,21 +14,21 @@ sealed interface Opinion {
   Opinion BREAKER_OPEN = new Missing(DegradedReason.DEGRADED_REASON_BREAKER_OPEN);
   Opinion OVERLOADED = new Missing(DegradedReason.DEGRADED_REASON_OVERLOADED);
 
-  CheckResponse judge(Evidence evidence);
+  CheckResponse judge(Evidence evidence, Policy policy);
 
   /** The model answered. */
   record Given(Prediction prediction) implements Opinion {
     @Override
-    public CheckResponse judge(Evidence evidence) {
-      return Judge.judge(evidence, prediction);
+    public CheckResponse judge(Evidence evidence, Policy policy) {
+      return policy.judge(evidence, prediction);
     }
   }
 
   /** Strict rules must answer. */
   record Missing(DegradedReason reason) implements Opinion {
     @Override
-    public CheckResponse judge(Evidence evidence) {
-      return Judge.strict(evidence, reason);
+    public CheckResponse judge(Evidence evidence, Policy policy) {
+      return policy.strict(evidence, reason);
     }
   }
 }

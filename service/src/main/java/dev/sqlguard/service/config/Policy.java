@@ -1,0 +1,65 @@
+package dev.sqlguard.service.config;
+
+import dev.sqlguard.features.Analyzer;
+import dev.sqlguard.features.Evidence;
+import dev.sqlguard.features.request.CallReader;
+import dev.sqlguard.features.request.Deadline;
+import dev.sqlguard.inference.Prediction;
+import dev.sqlguard.service.rules.Judge;
+import dev.sqlguard.v1.CheckRequest;
+import dev.sqlguard.v1.CheckResponse;
+import dev.sqlguard.v1.DegradedReason;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** What the operator has settled, which outranks any request. Immutable. */
+public final class Policy {
+  /** No policy file: each request speaks for itself. */
+  public static final Policy NONE = new Policy("", true);
+
+  private final Analyzer analyzer = new Analyzer(CallReader.DEFAULT);
+  private final String version;
+  private final boolean enforced;
+
+  Policy(String version, boolean enforced) {
+    this.version = version;
+    this.enforced = enforced;
+  }
+
+  /**
+   * Reads a policy file, and the files that it names.
+   *
+   * @throws PolicyException if anything in them is wrong
+   */
+  public static Policy load(Path file) {
+    Map<String, String> values = Setting.read(file);
+    return new Policy(
+        values.getOrDefault("version", Integer.toHexString(values.hashCode())),
+        !"observe".equals(values.get("mode")));
+  }
+
+  /** The operator's name for this policy, or else a digest of it. Empty for {@link #NONE}. */
+  public String version() {
+    return version;
+  }
+
+  /** False in observe mode, where callers are told the verdict but need not keep to it. */
+  public boolean enforced() {
+    return enforced;
+  }
+
+  /** Analyses a request under this policy, as {@link Analyzer#analyze} does. */
+  public Evidence analyze(CheckRequest request, Deadline deadline) {
+    return analyzer.analyze(request, deadline);
+  }
+
+  /** Answers with the model's scores. */
+  public CheckResponse judge(Evidence evidence, Prediction prediction) {
+    return Judge.judge(evidence, prediction);
+  }
+
+  /** Answers by strict rules, in place of a model that did not answer. */
+  public CheckResponse strict(Evidence evidence, DegradedReason reason) {
+    return Judge.strict(evidence, reason);
+  }
+}
