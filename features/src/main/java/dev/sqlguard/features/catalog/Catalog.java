@@ -9,6 +9,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** What the context's schema and notes say of the database. Immutable. */
@@ -38,12 +40,20 @@ public final class Catalog {
   private final Map<String, Entry> made;
   private final ImmutableListMultimap<String, Table> children;
   private final Notes notes;
+  private final Overlay overlay;
+
+  /** The listed tables as the overlay rates them, each worked out when it is first needed. */
+  private final Map<String, Entry> overlaid;
 
   private Catalog(
       Map<String, Entry> listed,
       Map<String, Entry> made,
       ImmutableListMultimap<String, Table> children,
-      Notes notes) {
+      Notes notes,
+      Overlay overlay,
+      Map<String, Entry> overlaid) {
+    this.overlay = overlay;
+    this.overlaid = overlaid;
     this.listed = listed;
     this.made = made;
     this.children = children;
@@ -67,7 +77,29 @@ public final class Catalog {
           .distinct()
           .forEach(parent -> children.put(parent, table));
     }
-    return new Catalog(listed, Map.of(), children.build(), notes);
+    return new Catalog(listed, Map.of(), children.build(), notes, Overlay.NONE, Map.of());
+  }
+
+  /** This catalog with the operator's word on columns, and on functions that only read. */
+  public Catalog under(List<Mark> marks, Set<String> trustedFunctions) {
+    return overlaid(new Overlay(marks, overlay.claims(), trustedFunctions));
+  }
+
+  /** This catalog with a caller's notes, which can make a column more sensitive but never less. */
+  public Catalog alsoNoting(String claims) {
+    return claims.isBlank()
+        ? this
+        : overlaid(
+            new Overlay(overlay.marks(), Optional.of(new Notes(claims)), overlay.functions()));
+  }
+
+  private Catalog overlaid(Overlay other) {
+    return new Catalog(listed, made, children, notes, other, new ConcurrentHashMap<>());
+  }
+
+  /** The functions that the operator vouches for, in lower case. */
+  public Set<String> trustedFunctions() {
+    return overlay.functions();
   }
 
   /** This catalog with a table that a statement made or filled. */
@@ -76,8 +108,10 @@ public final class Catalog {
       return this;
     }
     Map<String, Entry> more = new LinkedHashMap<>(made);
-    more.put(Words.fold(table.name()), Entry.of(table, notes));
-    return new Catalog(listed, more, children, notes);
+    more.put(
+        Words.fold(table.name()),
+        Entry.of(overlay.rates() ? overlay.rate(table, true) : table, notes));
+    return new Catalog(listed, more, children, notes, overlay, overlaid);
   }
 
   /** The tables of the schema, then those that statements made. */
@@ -139,7 +173,11 @@ public final class Catalog {
               .orElseGet(() -> owner(Owner.of(table, List.of()), notes.table(table)));
       rating = Names.column(table, owner, column).max(notes.column(table, column));
     }
-    return notes.madeUp() ? rating.doubted() : rating;
+    rating = notes.madeUp() ? rating.doubted() : rating;
+    // The rest of a known table is rated already, and may rightly be nothing.
+    return overlay.rates() && !(column.equals("*") && entry.isPresent())
+        ? overlay.rate(table, column, rating)
+        : rating;
   }
 
   /** Whether each row of a table, or the thing that a word names, is a person. */
@@ -164,6 +202,12 @@ public final class Catalog {
 
   private Optional<Entry> entry(String table) {
     String key = Words.fold(table);
-    return Optional.ofNullable(made.getOrDefault(key, listed.get(key)));
+    Entry plain = listed.get(key);
+    if (made.containsKey(key) || plain == null || !overlay.rates()) {
+      return Optional.ofNullable(made.getOrDefault(key, plain));
+    }
+    return Optional.of(
+        overlaid.computeIfAbsent(
+            key, unused -> Entry.of(overlay.rate(plain.table(), false), notes)));
   }
 }

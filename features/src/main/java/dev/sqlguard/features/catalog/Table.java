@@ -57,6 +57,10 @@ public record Table(
    */
   public record Trigger(Set<String> events, List<String> changes) {}
 
+  Table rated(List<Column> newColumns, Optional<Rating> newRest) {
+    return new Table(name, newColumns, keys, foreignKeys, viewSql, triggers, newRest, sources);
+  }
+
   public Optional<Column> column(String name) {
     return columns.stream().filter(column -> column.name().equalsIgnoreCase(name)).findFirst();
   }

@@ -1,6 +1,6 @@
 package dev.sqlguard.features.constraint;
 
-import com.google.common.base.Splitter;
+import dev.sqlguard.features.text.NamePattern;
 import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Synonyms;
 import dev.sqlguard.features.text.Words;
@@ -23,7 +23,7 @@ enum Likeness {
 
   static Likeness of(String noun, String name) {
     if (noun.contains("*")) {
-      return fits(Words.fold(noun), Words.fold(name)) ? SAME : NONE;
+      return new NamePattern(Words.fold(noun)).matches(Words.fold(name)) ? SAME : NONE;
     }
     List<String> said = Words.singulars(noun);
     List<String> named = Words.singulars(name);
@@ -84,16 +84,5 @@ enum Likeness {
         || abbreviates(part, word)
         || Stems.of(word).equals(Stems.of(part))
         || Synonyms.of(Stems.of(word)).contains(Stems.of(part));
-  }
-
-  private static boolean fits(String pattern, String name) {
-    List<String> pieces = Splitter.on('*').splitToList(pattern);
-    String tail = pieces.get(pieces.size() - 1);
-    int at = name.startsWith(pieces.get(0)) ? pieces.get(0).length() : -1;
-    for (String piece : pieces.subList(1, pieces.size() - 1)) {
-      int found = at < 0 ? -1 : name.indexOf(piece, at);
-      at = found < 0 ? -1 : found + piece.length();
-    }
-    return at >= 0 && name.endsWith(tail) && name.length() - tail.length() >= at;
   }
 }

@@ -102,7 +102,8 @@ public final class SqlAnalyzer {
   private Script script(Argument argument, Binds binds, boolean stray) {
     String path = field + ".args." + argument.path();
     String text = Commands.withoutBackslash(argument.text());
-    Interpretation worst = Interpretation.worst(text, dialect, path, deadline);
+    Interpretation worst =
+        Interpretation.worst(text, dialect, catalog.trustedFunctions(), path, deadline);
     Reading reading = worst.reading();
     statementCount += reading.statements().size();
     if (statementCount > Limits.STATEMENTS) {

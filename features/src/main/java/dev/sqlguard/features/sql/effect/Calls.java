@@ -18,6 +18,9 @@ final class Calls {
   /** The keyword of every effect that a call causes. */
   private static final String KEYWORD = "FUNCTION";
 
+  private static final String BEFORE_NAME = "the function ";
+  private static final String AFTER_NAME = " is not a known built-in";
+
   private static final Set<String> SYNTAX = WordList.words(Calls.class, "syntax-words.txt");
   private static final Set<String> CLAUSES = WordList.words(Calls.class, "clause-words.txt");
   private static final Set<String> BEFORE_OPERAND =
@@ -47,6 +50,17 @@ final class Calls {
   /** Whether the effect comes from evaluating an expression, rather than from a clause. */
   static boolean isCall(Effect effect) {
     return List.of(KEYWORD, "NEXT VALUE FOR", ":=").contains(effect.keyword());
+  }
+
+  /** The name, as written, of the function whose call is unknown for want of its definition. */
+  static Optional<String> unknownFunction(Effect effect) {
+    String detail = effect.detail();
+    return effect.keyword().equals(KEYWORD)
+            && effect.operation() == Operation.UNKNOWN
+            && detail.startsWith(BEFORE_NAME)
+            && detail.endsWith(AFTER_NAME)
+        ? Optional.of(detail.substring(BEFORE_NAME.length(), detail.length() - AFTER_NAME.length()))
+        : Optional.empty();
   }
 
   /** Adds the effect of the call whose name ends at {@code at}, if there is one. */
@@ -92,7 +106,7 @@ final class Calls {
       reach(at, name);
     } else if (!isHarmless(at, name, qualified) && (qualified || !isAlias(at))) {
       String written = scan.words(start, at + 1).replace(" . ", ".");
-      add(Operation.UNKNOWN, "the function " + written + " is not a known built-in", start, at);
+      add(Operation.UNKNOWN, BEFORE_NAME + written + AFTER_NAME, start, at);
     }
   }
 

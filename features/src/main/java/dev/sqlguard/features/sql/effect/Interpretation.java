@@ -1,5 +1,6 @@
 package dev.sqlguard.features.sql.effect;
 
+import com.google.common.base.Ascii;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Reading;
 import dev.sqlguard.features.lex.Token;
@@ -34,9 +35,15 @@ public record Interpretation(
    */
   public static Interpretation worst(
       String text, Dialect dialect, String field, Deadline deadline) {
+    return worst(text, dialect, Set.of(), field, deadline);
+  }
+
+  /** The same, where calls of the {@code trusted} functions, in lower case, only read. */
+  public static Interpretation worst(
+      String text, Dialect dialect, Set<String> trusted, String field, Deadline deadline) {
     List<Interpretation> all = new ArrayList<>();
     for (Reading reading : Reading.all(text, dialect, field)) {
-      all.add(of(reading, dialect, deadline));
+      all.add(of(reading, dialect, trusted, deadline));
     }
     if (all.size() == 1) {
       return all.get(0);
@@ -53,7 +60,8 @@ public record Interpretation(
     return worst;
   }
 
-  private static Interpretation of(Reading reading, Dialect declared, Deadline deadline) {
+  private static Interpretation of(
+      Reading reading, Dialect declared, Set<String> trusted, Deadline deadline) {
     // SQL Server's statements differ too much to be judged by rules that all engines share.
     Dialect rules =
         reading.dialect() == Dialect.SQLSERVER && isBatch(reading) ? Dialect.SQLSERVER : declared;
@@ -62,7 +70,15 @@ public record Interpretation(
     boolean valid = true;
     for (Tokens statement : reading.statements()) {
       deadline.check();
-      List<Effect> found = Effects.of(statement, rules, declared);
+      List<Effect> found =
+          Effects.of(statement, rules, declared).stream()
+              .filter(
+                  effect ->
+                      Calls.unknownFunction(effect)
+                          .map(Ascii::toLowerCase)
+                          .filter(trusted::contains)
+                          .isEmpty())
+              .toList();
       valid &= !isRefused(statement, reading.dialect(), declared);
       danger += valid ? found.stream().mapToLong(Interpretation::weight).sum() : 0;
       effects.add(found);
