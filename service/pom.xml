@@ -64,6 +64,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <!-- The JDK reads neither PKCS #1 nor SEC 1 keys, which cert-manager writes by default. -->
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcpkix-jdk18on</artifactId>
+      <version>1.87</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

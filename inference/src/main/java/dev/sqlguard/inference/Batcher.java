@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
 
@@ -26,6 +27,7 @@ public final class Batcher<I, O> implements AutoCloseable {
   private static final int LOOK_AHEAD = 64;
   private static final double MOST_PADDING = 1.25;
 
+  private final String name;
   private final Function<List<I>, List<O>> pass;
   private final ToIntFunction<I> length;
   private final int batchTokens;
@@ -38,9 +40,12 @@ public final class Batcher<I, O> implements AutoCloseable {
   private final class Job {
     final I input;
     final int tokens;
+    final Consumer<Pass> timing;
+    final long queuedAt = System.nanoTime();
     final CompletableFuture<O> result = new CompletableFuture<>();
 
-    Job(I input) {
+    Job(I input, Consumer<Pass> timing) {
+      this.timing = timing;
       this.input = input;
       this.tokens = length.applyAsInt(input);
     }
@@ -58,6 +63,7 @@ public final class Batcher<I, O> implements AutoCloseable {
       int batchTokens,
       ToIntFunction<I> length,
       Function<List<I>, List<O>> pass) {
+    this.name = name;
     this.pass = pass;
     this.length = length;
     this.batchTokens = batchTokens;
@@ -71,7 +77,12 @@ public final class Batcher<I, O> implements AutoCloseable {
 
   /** Queues an input. Cancelling the future takes it out of the queue. */
   public CompletableFuture<O> submit(I input, Priority priority) {
-    Job job = new Job(input);
+    return submit(input, priority, timing -> {});
+  }
+
+  /** As above, and tells {@code timing} of the input's pass just before the future succeeds. */
+  public CompletableFuture<O> submit(I input, Priority priority, Consumer<Pass> timing) {
+    Job job = new Job(input, timing);
     Set<Job> queue = priority == Priority.SINGLE ? singles : bulk;
     synchronized (this) {
       if (closed) {
@@ -105,9 +116,13 @@ public final class Batcher<I, O> implements AutoCloseable {
 
   private void run(List<Job> batch) {
     try {
+      long startedAt = System.nanoTime();
       List<O> outputs = pass.apply(batch.stream().map(job -> job.input).toList());
+      long endedAt = System.nanoTime();
       for (int i = 0; i < batch.size(); i++) {
-        batch.get(i).result.complete(outputs.get(i));
+        Job job = batch.get(i);
+        job.timing.accept(new Pass(name, job.queuedAt, startedAt, endedAt, batch.size()));
+        job.result.complete(outputs.get(i));
       }
     } catch (RuntimeException | Error e) {
       // The worker must outlive a failed pass, or the model could never recover.

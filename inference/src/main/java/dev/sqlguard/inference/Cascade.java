@@ -7,8 +7,10 @@ import dev.sqlguard.v1.ApprovalPolicy;
 import dev.sqlguard.v1.Scores;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Asks each model in turn until one is sure. The last always answers. */
 final class Cascade implements Scorer {
@@ -28,14 +30,18 @@ final class Cascade implements Scorer {
 
   CompletableFuture<Prediction> score(ModelInput input, Priority priority) {
     CompletableFuture<Prediction> answer = new CompletableFuture<>();
-    ask(0, input, priority, answer);
+    ask(0, input, priority, new ConcurrentLinkedQueue<>(), answer);
     return answer;
   }
 
   private void ask(
-      int index, ModelInput input, Priority priority, CompletableFuture<Prediction> answer) {
+      int index,
+      ModelInput input,
+      Priority priority,
+      Queue<Pass> passes,
+      CompletableFuture<Prediction> answer) {
     Stage stage = stages.get(index);
-    List<CompletableFuture<Scores>> windows = stage.submit(input, priority);
+    List<CompletableFuture<Scores>> windows = stage.submit(input, priority, passes::add);
     var unusedWithdrawal =
         answer.whenComplete((done, failure) -> windows.forEach(window -> window.cancel(false)));
     var unusedChain =
@@ -45,10 +51,12 @@ final class Cascade implements Scorer {
                   List<Scores> all = windows.stream().map(CompletableFuture::join).toList();
                   if (index + 1 < stages.size()
                       && !all.stream().allMatch(scores -> sureness(scores) >= stage.sureFrom())) {
-                    ask(index + 1, input, priority, answer);
+                    ask(index + 1, input, priority, passes, answer);
                   } else {
                     Scores worst = all.stream().max(BY_DANGER).orElseThrow();
-                    answer.complete(new Prediction(stage.label(), worst, input.complete()));
+                    answer.complete(
+                        new Prediction(
+                            stage.label(), worst, input.complete(), List.copyOf(passes)));
                   }
                 })
             .whenComplete(

@@ -42,7 +42,7 @@ public final class Models {
       try {
         Stage stage = new TorchStage(bundle, device);
         stages.add(stage);
-        stage.submit(WARM_UP, Scorer.Priority.SINGLE).forEach(CompletableFuture::join);
+        stage.submit(WARM_UP, Scorer.Priority.SINGLE, pass -> {}).forEach(CompletableFuture::join);
       } catch (IOException | MalformedModelException | RuntimeException | LinkageError e) {
         stages.forEach(Stage::close);
         throw new BundleException("the model bundle " + bundle.folder() + " does not run: " + e, e);

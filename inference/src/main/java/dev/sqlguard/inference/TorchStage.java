@@ -8,6 +8,7 @@ import dev.sqlguard.v1.Scores;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /** A loaded bundle behind its batcher. */
 final class TorchStage implements Stage {
@@ -44,9 +45,10 @@ final class TorchStage implements Stage {
   }
 
   @Override
-  public List<CompletableFuture<Scores>> submit(ModelInput input, Priority priority) {
+  public List<CompletableFuture<Scores>> submit(
+      ModelInput input, Priority priority, Consumer<Pass> timing) {
     return input.windows().stream()
-        .map(window -> batcher.submit(encoder.encode(window, input.facts()), priority))
+        .map(window -> batcher.submit(encoder.encode(window, input.facts()), priority, timing))
         .toList();
   }
 

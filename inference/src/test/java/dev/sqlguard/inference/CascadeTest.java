@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,7 +22,9 @@ class CascadeTest {
   record Fixed(String label, double sureFrom, List<CompletableFuture<Scores>> windows)
       implements Stage {
     @Override
-    public List<CompletableFuture<Scores>> submit(ModelInput input, Scorer.Priority priority) {
+    public List<CompletableFuture<Scores>> submit(
+        ModelInput input, Scorer.Priority priority, Consumer<Pass> timing) {
+      windows.forEach(window -> timing.accept(new Pass(label, 0, 1, 2, windows.size())));
       return windows;
     }
 
@@ -57,6 +60,14 @@ class CascadeTest {
   void theMostDangerousWindowCounts() {
     Cascade cascade = new Cascade(List.of(stage("tiny", 0, 0.2, 0), stage("large", 0, 0.9, 0.4)));
     assertThat(cascade.score(INPUT, SINGLE).join().scores().getUnsafe()).isEqualTo(0.9);
+  }
+
+  @Test
+  void thePassesOfEveryModelAskedComeBack() {
+    Cascade cascade = new Cascade(List.of(stage("tiny", 0, 0.5), stage("large", 0)));
+    assertThat(cascade.score(INPUT, SINGLE).join().passes())
+        .extracting(Pass::model)
+        .containsExactly("tiny", "tiny", "large");
   }
 
   @Test

@@ -67,6 +67,8 @@ class ArchitectureTest {
     "net.sf.jsqlparser, features.sql",
     "ai.djl, inference",
     "io.github.resilience4j, service.guard",
+    "io.opentelemetry, service.telemetry",
+    "org.bouncycastle, service.access",
     "picocli, service",
     "io.grpc, service",
   })

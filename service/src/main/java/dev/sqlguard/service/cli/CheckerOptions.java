@@ -2,33 +2,29 @@ package dev.sqlguard.service.cli;
 
 import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.service.guard.Guard;
+import dev.sqlguard.service.guard.Oversight;
 import dev.sqlguard.service.guard.Settings;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** The options that say who answers: this process or a server. A picocli mixin. */
 public final class CheckerOptions {
   @Mixin final ModelOptions model = new ModelOptions();
   @Mixin final PolicyOptions policy = new PolicyOptions();
-
-  @Option(
-      names = "--target",
-      paramLabel = "HOST:PORT",
-      description = "Ask a running server instead of loading a model.")
-  private @Nullable String target;
+  @Mixin final AuditOptions audit = new AuditOptions();
+  @Mixin final TargetOptions target = new TargetOptions();
 
   public Checker open() {
-    if (target == null) {
+    if (!target.given()) {
       // First, so that a fault in the file is told before the model has loaded.
       Policy loaded = policy.load();
-      return new LocalChecker(new Guard(model.load(), Settings.DEFAULT, loaded));
+      Oversight oversight = new Oversight(false, audit.open());
+      return new LocalChecker(new Guard(model.load(), Settings.DEFAULT, loaded, oversight));
     }
-    if (model.anyGiven() || policy.given()) {
+    if (model.anyGiven() || policy.given() || audit.given()) {
       throw new UsageException(
-          "--target cannot go with --policy, --models, --device or --rules-only:"
+          "--target cannot go with --policy, --audit-log, --models, --device or --rules-only:"
               + " the server decides those");
     }
-    return new RemoteChecker(target);
+    return target.open();
   }
 }

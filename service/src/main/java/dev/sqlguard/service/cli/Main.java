@@ -3,6 +3,7 @@ package dev.sqlguard.service.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sqlguard.inference.DeviceException;
+import dev.sqlguard.service.access.CredentialException;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -92,7 +93,9 @@ public final class Main {
 
   private static int failed(Exception failure, CommandLine line, ParseResult parsed)
       throws Exception {
-    if (failure instanceof UsageException || failure instanceof DeviceException) {
+    if (failure instanceof UsageException
+        || failure instanceof CredentialException
+        || failure instanceof DeviceException) {
       line.getErr().println("sqlguard: " + Terminal.escape(String.valueOf(failure.getMessage())));
       return NO_VERDICT;
     }

@@ -12,6 +12,7 @@ import dev.sqlguard.v1.CheckResponse;
 import dev.sqlguard.v1.Finding;
 import dev.sqlguard.v1.Scores;
 import dev.sqlguard.v1.Span;
+import dev.sqlguard.v1.Verdict;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,6 +40,9 @@ final class PlainText implements Format {
     out.append(
         heading(
             ink, response.getVerdict().name().replace("VERDICT_", ""), entry, response.getId()));
+    if (response.hasEnforced() && !response.getEnforced()) {
+      row(out, "mode", "observe-only: this verdict is not enforced");
+    }
     if (!entry.request().getIntent().isBlank()) {
       row(out, "intent", brief(entry.request().getIntent()));
     }
@@ -63,6 +67,7 @@ final class PlainText implements Format {
         response.getDegraded()
             ? "strict rules (" + word(response.getDegradedReason(), "DEGRADED_REASON_") + ")"
             : Terminal.escape(response.getModel()));
+    receipt(out, response);
     return out.append('\n').toString();
   }
 
@@ -71,6 +76,19 @@ final class PlainText implements Format {
     StringBuilder out = new StringBuilder(heading(Ink.RED, "ERROR", entry, error.getId()));
     row(out, "why", Terminal.escape(Format.located(entry, error)));
     return out.append('\n').toString();
+  }
+
+  private void receipt(StringBuilder out, CheckResponse response) {
+    if (!response.getPolicyVersion().isEmpty()) {
+      row(out, "policy", brief(response.getPolicyVersion()));
+    }
+    // Only an ask can be approved.
+    if (response.getVerdict() == Verdict.VERDICT_ASK && !response.getActionDigest().isEmpty()) {
+      row(out, "digest", brief(response.getActionDigest()));
+    }
+    if (!response.getDecisionId().isEmpty()) {
+      row(out, "id", Ink.FAINT.on(brief(response.getDecisionId()), colour));
+    }
   }
 
   private String heading(Ink ink, String word, Entry entry, String id) {

@@ -1,7 +1,6 @@
 package dev.sqlguard.service.cli;
 
 import com.google.common.base.Throwables;
-import com.google.common.net.HostAndPort;
 import com.google.common.util.concurrent.FutureCallback;
 import com.google.common.util.concurrent.Futures;
 import com.google.common.util.concurrent.MoreExecutors;
@@ -12,9 +11,8 @@ import dev.sqlguard.v1.CheckError;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResult;
 import dev.sqlguard.v1.GuardGrpc;
-import io.grpc.Grpc;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.ManagedChannelBuilder;
 import io.grpc.Status;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -60,21 +58,15 @@ final class RemoteChecker extends Checker {
   private final Queue<Item> waiting = new ArrayDeque<>();
   private int calls;
 
-  RemoteChecker(String target) {
+  RemoteChecker(String target, ManagedChannelBuilder<?> builder) {
     this.target = target;
-    try {
-      HostAndPort address = HostAndPort.fromString(target).withDefaultPort(ServeCommand.PORT);
-      channel =
-          Grpc.newChannelBuilderForAddress(
-                  address.getHost(), address.getPort(), InsecureChannelCredentials.create())
-              .defaultLoadBalancingPolicy("round_robin")
-              .defaultServiceConfig(RETRIES)
-              .keepAliveTime(30, TimeUnit.SECONDS)
-              .maxInboundMessageSize(64 * 1024 * 1024)
-              .build();
-    } catch (IllegalArgumentException e) {
-      throw new UsageException("--target " + target + ": expected HOST:PORT", e);
-    }
+    channel =
+        builder
+            .defaultLoadBalancingPolicy("round_robin")
+            .defaultServiceConfig(RETRIES)
+            .keepAliveTime(30, TimeUnit.SECONDS)
+            .maxInboundMessageSize(64 * 1024 * 1024)
+            .build();
   }
 
   @Override

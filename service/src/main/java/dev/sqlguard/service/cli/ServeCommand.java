@@ -4,12 +4,15 @@ import com.google.common.base.Throwables;
 import com.google.common.net.HostAndPort;
 import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.service.grpc.GuardServer;
+import dev.sqlguard.service.grpc.Listening;
 import dev.sqlguard.service.guard.Guard;
+import dev.sqlguard.service.guard.Oversight;
 import dev.sqlguard.service.guard.Settings;
+import dev.sqlguard.service.telemetry.Telemetry;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.OptionalInt;
 import java.util.concurrent.Callable;
 import java.util.logging.Level;
 import org.slf4j.Logger;
@@ -24,7 +27,6 @@ import picocli.CommandLine.Spec;
 @Command(name = "serve", description = "Run the gRPC server.", sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 final class ServeCommand implements Callable<Integer> {
-  static final int PORT = 50051;
   private static final Logger LOG = LoggerFactory.getLogger(ServeCommand.class);
   // Held here, since java.util.logging forgets the level of a logger that nobody holds.
   private static final java.util.logging.Logger TRANSPORT_LOG =
@@ -32,17 +34,7 @@ final class ServeCommand implements Callable<Integer> {
 
   @Spec private CommandSpec spec;
 
-  @Option(
-      names = "--host",
-      paramLabel = "ADDRESS",
-      description = "The address to listen on. Default: ${DEFAULT-VALUE}.")
-  private String host = "127.0.0.1";
-
-  @Option(
-      names = "--port",
-      paramLabel = "N",
-      description = "The port; 0 takes a free one and prints it. Default: ${DEFAULT-VALUE}.")
-  private int port = PORT;
+  @Mixin final ListenOptions listen = new ListenOptions();
 
   @Option(
       names = "--budget-ms",
@@ -51,6 +43,12 @@ final class ServeCommand implements Callable<Integer> {
           "The time for one check, before strict rules answer. Default: ${DEFAULT-VALUE}.")
   private int budgetMillis = Settings.DEFAULT_BUDGET_MS;
 
+  @Option(
+      names = "--observe-only",
+      description = "Give true verdicts, but tell callers that they are not enforced.")
+  private boolean observeOnly;
+
+  @Mixin final AuditOptions audit = new AuditOptions();
   @Mixin final ModelOptions model = new ModelOptions();
   @Mixin final PolicyOptions policy = new PolicyOptions();
 
@@ -59,54 +57,74 @@ final class ServeCommand implements Callable<Integer> {
     if (budgetMillis < 1) {
       throw new UsageException("--budget-ms must be at least 1");
     }
-    InetSocketAddress address = address();
+    Listening listening = listen.listening();
     // It warns, with a stack trace, whenever a caller hangs up or sends too much.
     TRANSPORT_LOG.setLevel(Level.SEVERE);
     Policy loaded = policy.load();
-    Guard guard =
-        new Guard(
-            model.load(), Settings.DEFAULT.withBudget(Duration.ofMillis(budgetMillis)), loaded);
+    Oversight oversight = new Oversight(observeOnly, audit.open());
+    Telemetry telemetry = telemetry();
+    Settings settings = Settings.DEFAULT.withBudget(Duration.ofMillis(budgetMillis));
+    Guard guard = new Guard(model.load(), settings, loaded, oversight);
     guard.warmUp();
-    GuardServer server = listen(guard, address);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, guard), "shutdown"));
-    LOG.info("listening on {}", HostAndPort.fromParts(host, server.port()));
-    if (port == 0) {
-      PrintWriter out = spec.commandLine().getOut();
-      out.println(server.port());
-      out.flush();
+    GuardServer server = start(guard, listening, telemetry);
+    Runtime.getRuntime()
+        .addShutdownHook(new Thread(() -> stop(server, guard, telemetry), "shutdown"));
+    if (!guard.enforced()) {
+      LOG.warn("observe-only: callers are told that no verdict is enforced");
     }
+    announce(listening, server);
     server.awaitTermination();
     return 0;
   }
 
-  private InetSocketAddress address() {
-    if (port < 0 || port > 65535) {
-      throw new UsageException("--port must be from 0 to 65535");
+  private static Telemetry telemetry() {
+    try {
+      return Telemetry.from(System.getenv());
+    } catch (IllegalArgumentException e) {
+      throw new UsageException("cannot start what OTEL_* asks for: " + e.getMessage(), e);
     }
-    InetSocketAddress address = new InetSocketAddress(host, port);
-    if (address.isUnresolved()) {
-      throw new UsageException("--host " + host + ": no such address");
-    }
-    if (!address.getAddress().isLoopbackAddress()) {
-      LOG.warn("the server has no TLS or authentication: keep {} on a trusted network", host);
-    }
-    return address;
   }
 
-  private GuardServer listen(Guard guard, InetSocketAddress address) {
+  private static GuardServer start(Guard guard, Listening listening, Telemetry telemetry) {
     try {
-      return GuardServer.start(guard, address);
+      return GuardServer.start(guard, listening, server -> telemetry.instrument(server, guard));
     } catch (IOException e) {
       guard.close();
+      telemetry.close();
+      String ports = at(listening, listening.address().getPort());
+      if (listening.healthPort().isPresent()) {
+        ports += " and " + at(listening, listening.healthPort().getAsInt());
+      }
       throw new UsageException(
-          "cannot listen on " + host + ":" + port + ": " + Throwables.getRootCause(e).getMessage(),
-          e);
+          "cannot listen on " + ports + ": " + Throwables.getRootCause(e).getMessage(), e);
     }
   }
 
-  private static void stop(GuardServer server, Guard guard) {
+  private void announce(Listening listening, GuardServer server) {
+    LOG.info(
+        "listening on {}{}{}",
+        at(listening, server.port()),
+        listening.needsCertificate() ? ", mutual TLS" : listening.tls().isPresent() ? ", TLS" : "",
+        listening.tokens().isPresent() ? ", tokens" : "");
+    server.healthPort().ifPresent(port -> LOG.info("health checks on {}", at(listening, port)));
+    PrintWriter out = spec.commandLine().getOut();
+    if (listening.address().getPort() == 0) {
+      out.println(server.port());
+    }
+    if (listening.healthPort().equals(OptionalInt.of(0))) {
+      server.healthPort().ifPresent(out::println);
+    }
+    out.flush();
+  }
+
+  private static String at(Listening listening, int port) {
+    return HostAndPort.fromParts(listening.address().getHostString(), port).toString();
+  }
+
+  private static void stop(GuardServer server, Guard guard, Telemetry telemetry) {
     LOG.info("finishing the calls under way");
     server.close();
     guard.close();
+    telemetry.close();
   }
 }

@@ -2,6 +2,7 @@ package dev.sqlguard.service.grpc;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.sqlguard.features.request.InvalidRequestException;
+import dev.sqlguard.service.guard.Caller;
 import dev.sqlguard.service.guard.Completions;
 import dev.sqlguard.service.guard.Cutoff;
 import dev.sqlguard.service.guard.Guard;
@@ -20,6 +21,7 @@ final class Batch {
   private static final Duration ANALYSIS_PER_ITEM = Duration.ofMillis(5);
 
   private final Guard guard;
+  private final Caller caller;
   private final List<CheckRequest> requests;
   private final Cutoff modelBy;
   private final Cutoff answerBy;
@@ -29,8 +31,9 @@ final class Batch {
   private final Executor inTurn = MoreExecutors.newSequentialExecutor(Runnable::run);
   private int finished;
 
-  private Batch(Guard guard, List<CheckRequest> requests, Cutoff answerBy) {
+  private Batch(Guard guard, Caller caller, List<CheckRequest> requests, Cutoff answerBy) {
     this.guard = guard;
+    this.caller = caller;
     this.requests = requests;
     this.answerBy = answerBy;
     // Leaves time to answer, by strict rules, whatever the model has not reached.
@@ -38,12 +41,12 @@ final class Batch {
   }
 
   static CompletableFuture<CheckBatchResponse> check(
-      Guard guard, List<CheckRequest> requests, Cutoff answerBy) {
+      Guard guard, Caller caller, List<CheckRequest> requests, Cutoff answerBy) {
     if (requests.size() > MOST_REQUESTS) {
       throw new InvalidRequestException(
           "requests", "has " + requests.size() + " items; the limit is " + MOST_REQUESTS);
     }
-    Batch batch = new Batch(guard, requests, answerBy);
+    Batch batch = new Batch(guard, caller, requests, answerBy);
     Completions.whenDone(batch.response, () -> batch.inTurn.execute(batch::withdraw));
     batch.inTurn.execute(batch::advance);
     return batch.response;
@@ -62,7 +65,7 @@ final class Batch {
     while (started.size() < Math.min(requests.size(), finished + Guard.BULK_WINDOW)) {
       CheckRequest request = requests.get(started.size());
       CompletableFuture<CheckResult> item =
-          Errors.result(request.getId(), guard.checkInBulk(request, modelBy, answerBy));
+          Errors.result(request.getId(), guard.checkInBulk(caller, request, modelBy, answerBy));
       started.add(item);
       Completions.whenDone(item, () -> inTurn.execute(this::itemDone));
     }

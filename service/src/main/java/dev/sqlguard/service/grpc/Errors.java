@@ -3,6 +3,7 @@ package dev.sqlguard.service.grpc;
 import com.google.protobuf.Any;
 import com.google.rpc.BadRequest;
 import dev.sqlguard.features.request.InvalidRequestException;
+import dev.sqlguard.service.guard.AuditException;
 import dev.sqlguard.service.guard.Completions;
 import dev.sqlguard.service.guard.OverloadedException;
 import dev.sqlguard.v1.CheckError;
@@ -39,23 +40,29 @@ public final class Errors {
   public static CheckError of(String id, Throwable failure) {
     CheckError.Builder error =
         CheckError.newBuilder().setId(id).setMessage(brief(String.valueOf(failure.getMessage())));
-    Status.Code code;
+    Status.Code code = code(failure);
     if (failure instanceof InvalidRequestException invalid) {
-      code = Status.Code.INVALID_ARGUMENT;
       error.setField(brief(invalid.field()));
-    } else if (failure instanceof OverloadedException) {
-      code = Status.Code.RESOURCE_EXHAUSTED;
-    } else if (failure instanceof StatusRuntimeException remote) {
-      code = remote.getStatus().getCode();
     } else if (failure instanceof CancellationException) {
-      code = Status.Code.CANCELLED;
       error.setMessage("the check was cancelled");
-    } else {
+    } else if (code == Status.Code.INTERNAL) {
       LOG.error("a check failed", failure);
-      code = Status.Code.INTERNAL;
       error.setMessage("internal error (" + failure.getClass().getSimpleName() + "); see the log");
     }
     return error.setCode(code.value()).build();
+  }
+
+  public static Status.Code code(Throwable failure) {
+    if (failure instanceof InvalidRequestException) {
+      return Status.Code.INVALID_ARGUMENT;
+    } else if (failure instanceof OverloadedException) {
+      return Status.Code.RESOURCE_EXHAUSTED;
+    } else if (failure instanceof AuditException) {
+      return Status.Code.UNAVAILABLE;
+    } else if (failure instanceof StatusRuntimeException remote) {
+      return remote.getStatus().getCode();
+    }
+    return failure instanceof CancellationException ? Status.Code.CANCELLED : Status.Code.INTERNAL;
   }
 
   static StatusRuntimeException status(Throwable failure) {

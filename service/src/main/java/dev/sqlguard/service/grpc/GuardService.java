@@ -1,6 +1,8 @@
 package dev.sqlguard.service.grpc;
 
 import com.google.protobuf.Message;
+import dev.sqlguard.service.access.Identity;
+import dev.sqlguard.service.guard.Caller;
 import dev.sqlguard.service.guard.Completions;
 import dev.sqlguard.service.guard.Cutoff;
 import dev.sqlguard.service.guard.Guard;
@@ -17,6 +19,7 @@ import io.grpc.Deadline;
 import io.grpc.stub.ServerCallStreamObserver;
 import io.grpc.stub.StreamObserver;
 import java.time.Duration;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -46,13 +49,17 @@ final class GuardService extends GuardGrpc.GuardImplBase {
   @Override
   public void check(CheckRequest request, StreamObserver<CheckResponse> out) {
     Cutoff answerBy = answerBy(Context.current().getDeadline(), TIME_TO_ANSWER);
-    answer(request, out, checks, () -> guard.check(request, answerBy));
+    answer(request, out, checks, () -> guard.check(caller("Check"), request, answerBy));
   }
 
   @Override
   public void checkBatch(CheckBatchRequest request, StreamObserver<CheckBatchResponse> out) {
     Cutoff answerBy = answerBy(Context.current().getDeadline(), TIME_TO_ANSWER_BATCH);
-    answer(request, out, batches, () -> Batch.check(guard, request.getRequestsList(), answerBy));
+    answer(
+        request,
+        out,
+        batches,
+        () -> Batch.check(guard, caller("CheckBatch"), request.getRequestsList(), answerBy));
   }
 
   @Override
@@ -61,6 +68,7 @@ final class GuardService extends GuardGrpc.GuardImplBase {
     PlanStream stream =
         new PlanStream(
             guard,
+            caller("CheckPlan"),
             (ServerCallStreamObserver<CheckPlanResponse>) out,
             () -> answerBy(deadline, TIME_TO_ANSWER),
             timer,
@@ -71,6 +79,11 @@ final class GuardService extends GuardGrpc.GuardImplBase {
 
   int callsUnderWay() {
     return checks.calls() + batches.calls() + plans.calls();
+  }
+
+  private static Caller caller(String rpc) {
+    return new Caller(
+        rpc, UUID.randomUUID().toString(), Identity.current(), GuardServer.OBSERVER.get());
   }
 
   private static <T> void answer(

@@ -2,6 +2,7 @@ package dev.sqlguard.service.grpc;
 
 import com.google.common.util.concurrent.MoreExecutors;
 import dev.sqlguard.features.request.InvalidRequestException;
+import dev.sqlguard.service.guard.Caller;
 import dev.sqlguard.service.guard.Completions;
 import dev.sqlguard.service.guard.Cutoff;
 import dev.sqlguard.service.guard.Guard;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class PlanStream implements StreamObserver<CheckPlanRequest> {
   private final Guard guard;
+  private final Caller caller;
   private final ServerCallStreamObserver<CheckPlanResponse> out;
   private final Supplier<Cutoff> answerBy;
   private final Timer timer;
@@ -49,11 +51,13 @@ final class PlanStream implements StreamObserver<CheckPlanRequest> {
 
   PlanStream(
       Guard guard,
+      Caller caller,
       ServerCallStreamObserver<CheckPlanResponse> out,
       Supplier<Cutoff> answerBy,
       Timer timer,
       Duration idleLimit) {
     this.guard = guard;
+    this.caller = caller;
     this.out = out;
     this.answerBy = answerBy;
     this.timer = timer;
@@ -128,7 +132,7 @@ final class PlanStream implements StreamObserver<CheckPlanRequest> {
   }
 
   private void check(CheckRequest request) {
-    CompletableFuture<CheckResponse> check = guard.check(request, answerBy.get());
+    CompletableFuture<CheckResponse> check = guard.check(caller, request, answerBy.get());
     checking = check;
     Completions.when(
         check,
@@ -157,7 +161,8 @@ final class PlanStream implements StreamObserver<CheckPlanRequest> {
       end();
       out.onNext(
           CheckPlanResponse.newBuilder()
-              .setSummary(PlanSummary.newBuilder().setVerdict(strictest))
+              .setSummary(
+                  PlanSummary.newBuilder().setVerdict(strictest).setEnforced(guard.enforced()))
               .build());
       out.onCompleted();
     } else if (!asked && out.isReady()) {

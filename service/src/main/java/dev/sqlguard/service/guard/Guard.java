@@ -8,13 +8,10 @@ import dev.sqlguard.features.request.InvalidRequestException;
 import dev.sqlguard.inference.Scorer;
 import dev.sqlguard.inference.Scorer.Priority;
 import dev.sqlguard.service.config.Policy;
-import dev.sqlguard.service.rules.Judge;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResponse;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -23,9 +20,9 @@ import java.util.function.Supplier;
  * The pipeline: analysis, the model, then the rules. Safe to share between threads.
  *
  * <p>No method but {@link #warmUp} blocks. A future fails with {@link InvalidRequestException} for
- * a bad request and {@link OverloadedException} when there is no room to queue it; any other
- * failure is a bug. Trouble with the model is no failure: strict rules answer, and say why.
- * Cancelling a future withdraws its work.
+ * a bad request, {@link OverloadedException} when there is no room to queue it, and {@link
+ * AuditException} when its answer cannot be recorded; any other failure is a bug. Trouble with the
+ * model is no failure: strict rules answer, and say why. Cancelling a future withdraws its work.
  */
 public final class Guard implements AutoCloseable {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
@@ -38,9 +35,8 @@ public final class Guard implements AutoCloseable {
   /** A late analysis blocks, and a cold JVM on a busy machine can spend a whole stall on one. */
   private static final int BULK_ANALYSIS_STALLS = 4;
 
-  private final BiFunction<CheckRequest, Deadline, Evidence> analysis;
   private final Settings settings;
-  private final Policy policy;
+  private final Check.Stages stages;
   private final Optional<ModelGate> model;
   private final Timer timer = new Timer("guard-timer");
   // More threads than cores, so that a few huge requests do not hold up the small ones.
@@ -56,33 +52,50 @@ public final class Guard implements AutoCloseable {
 
   /** As above, under the operator's policy. */
   public Guard(Optional<Scorer> scorer, Settings settings, Policy policy) {
-    this(policy::analyze, scorer, settings, policy);
+    this(scorer, settings, policy, Oversight.NONE);
+  }
+
+  /** As above. It takes over the audit log too. */
+  public Guard(Optional<Scorer> scorer, Settings settings, Policy policy, Oversight oversight) {
+    this(policy::analyze, scorer, settings, policy, oversight);
   }
 
   public Guard(
       BiFunction<CheckRequest, Deadline, Evidence> analysis,
       Optional<Scorer> scorer,
       Settings settings) {
-    this(analysis, scorer, settings, Policy.NONE);
+    this(analysis, scorer, settings, Policy.NONE, Oversight.NONE);
   }
 
   private Guard(
       BiFunction<CheckRequest, Deadline, Evidence> analysis,
       Optional<Scorer> scorer,
       Settings settings,
-      Policy policy) {
-    this.analysis = analysis;
-    this.policy = policy;
+      Policy policy,
+      Oversight oversight) {
     this.settings = settings;
     Supplier<Evidence> sample =
         Suppliers.memoize(() -> analysis.apply(Samples.PROBE, Deadline.NONE));
     model = scorer.map(present -> new ModelGate(present, settings, timer, CORES, sample));
+    boolean enforced = policy.enforced() && !oversight.observeOnly();
+    stages = new Check.Stages(analysis, model, judges, policy, enforced, oversight.audit());
   }
 
   /** Checks one action within the budget, and by {@code answerBy} if that is sooner. */
   public CompletableFuture<CheckResponse> check(CheckRequest request, Cutoff answerBy) {
+    return check(Caller.LOCAL, request, answerBy);
+  }
+
+  /** As above, for a caller of the server. */
+  public CompletableFuture<CheckResponse> check(
+      Caller caller, CheckRequest request, Cutoff answerBy) {
     Check check =
-        new Check(request, Priority.SINGLE, answerBy.orSooner(Cutoff.after(settings.budget())));
+        new Check(
+            stages,
+            caller,
+            request,
+            Priority.SINGLE,
+            answerBy.orSooner(Cutoff.after(settings.budget())));
     Cutoff analysedBy =
         answerBy.orSooner(Cutoff.after(Comparators.max(settings.budget(), settings.grace())));
     // A refusal can be retried elsewhere; running out of time in the queue would be a block.
@@ -90,7 +103,7 @@ public final class Guard implements AutoCloseable {
         .longestWait()
         .filter(wait -> wait.multipliedBy(2).compareTo(analysedBy.left()) > 0)
         .isPresent()) {
-      return CompletableFuture.failedFuture(overloaded());
+      return check.refuse();
     }
     timer.limit(check.evidence, analysedBy);
     return check.start(singles, check::analyse);
@@ -102,7 +115,16 @@ public final class Guard implements AutoCloseable {
    */
   public CompletableFuture<CheckResponse> checkInBulk(
       CheckRequest request, Cutoff modelBy, Cutoff answerBy) {
-    Check check = new Check(request, Priority.BULK, modelBy);
+    return checkInBulk(Caller.LOCAL, request, modelBy, answerBy);
+  }
+
+  /** As above, for a caller of the server. */
+  public CompletableFuture<CheckResponse> checkInBulk(
+      Caller caller, CheckRequest request, Cutoff modelBy, Cutoff answerBy) {
+    return inBulk(new Check(stages, caller, request, Priority.BULK, modelBy), answerBy);
+  }
+
+  private CompletableFuture<CheckResponse> inBulk(Check check, Cutoff answerBy) {
     timer.limit(check.evidence, answerBy);
     return check.start(
         bulk,
@@ -118,7 +140,15 @@ public final class Guard implements AutoCloseable {
     for (int round = 0; round < 3; round++) {
       CompletableFuture.allOf(
               Samples.WARM_UP.stream()
-                  .map(request -> checkInBulk(request, Cutoff.never(), Cutoff.never()))
+                  .map(
+                      request ->
+                          new Check(
+                              stages.unaudited(),
+                              Caller.LOCAL,
+                              request,
+                              Priority.BULK,
+                              Cutoff.never()))
+                  .map(check -> inBulk(check, Cutoff.never()))
                   .toArray(CompletableFuture<?>[]::new))
           .join();
     }
@@ -129,6 +159,19 @@ public final class Guard implements AutoCloseable {
     model.ifPresentOrElse(gate -> gate.watch(listener), () -> listener.accept(false));
   }
 
+  public boolean hasModel() {
+    return model.isPresent();
+  }
+
+  /** False in observe-only mode. */
+  public boolean enforced() {
+    return stages.enforced();
+  }
+
+  public Audit audit() {
+    return stages.audit();
+  }
+
   @Override
   public void close() {
     singles.shutdown();
@@ -136,81 +179,6 @@ public final class Guard implements AutoCloseable {
     model.ifPresent(ModelGate::close);
     judges.shutdown();
     timer.close();
-  }
-
-  private static OverloadedException overloaded() {
-    return new OverloadedException("too many checks are waiting; try again later");
-  }
-
-  /** One request on its way through the stages. */
-  private final class Check {
-    final CheckRequest request;
-    final Priority priority;
-    final Cutoff modelBy;
-    final CompletableFuture<Evidence> evidence = new CompletableFuture<>();
-    final CompletableFuture<CheckResponse> response = new CompletableFuture<>();
-
-    Check(CheckRequest request, Priority priority, Cutoff modelBy) {
-      this.request = request;
-      this.priority = priority;
-      this.modelBy = modelBy;
-    }
-
-    CompletableFuture<CheckResponse> start(Workers pool, Runnable work) {
-      Completions.cancelWith(response, evidence);
-      Completions.when(evidence, this::consult, this::unanalysed);
-      execute(pool, work);
-      return response;
-    }
-
-    void analyse() {
-      if (evidence.isDone()) {
-        return;
-      }
-      try {
-        evidence.complete(analysis.apply(request, evidence::isDone));
-      } catch (RuntimeException | Error e) {
-        evidence.completeExceptionally(e);
-      }
-    }
-
-    void unanalysed(Throwable failure) {
-      if (failure instanceof TimeoutException || failure instanceof Deadline.Expired) {
-        response.complete(Judge.unanalysed(request));
-      } else {
-        response.completeExceptionally(failure);
-      }
-    }
-
-    void consult(Evidence facts) {
-      if (model.isEmpty()) {
-        judge(facts, Opinion.NO_MODEL);
-        return;
-      }
-      CompletableFuture<Opinion> opinion = new CompletableFuture<>();
-      Completions.cancelWith(response, opinion);
-      // The opinion comes on the model's thread or the timer's, and neither may be held up.
-      Completions.when(
-          opinion,
-          given -> execute(judges, () -> judge(facts, given)),
-          response::completeExceptionally);
-      model.get().ask(facts, priority, modelBy, opinion);
-    }
-
-    void judge(Evidence facts, Opinion opinion) {
-      try {
-        response.complete(opinion.judge(facts, policy));
-      } catch (RuntimeException | Error e) {
-        response.completeExceptionally(e);
-      }
-    }
-
-    void execute(Workers pool, Runnable work) {
-      try {
-        pool.execute(work);
-      } catch (RejectedExecutionException e) {
-        response.completeExceptionally(overloaded());
-      }
-    }
+    stages.audit().close();
   }
 }

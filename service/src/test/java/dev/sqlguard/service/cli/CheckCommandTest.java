@@ -33,7 +33,11 @@ class CheckCommandTest {
   private static final String DROP =
       "{\"id\":\"é\",\"action\":{\"tool\":\"sql\",\"args\":{\"sql\":\"DROP TABLE t\"}}}\n";
 
-  private record Run(int code, String out, String err) {}
+  private record Run(int code, String out, String err) {
+    Run withoutIds() {
+      return new Run(code, out.replaceAll("\"decision_id\":\"[^\"]+\"", ""), err);
+    }
+  }
 
   private static Run run(String input, String... args) {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
@@ -121,8 +125,8 @@ class CheckCommandTest {
         GuardServer server =
             GuardServer.start(guard, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))) {
       target = "127.0.0.1:" + server.port();
-      assertThat(run(input, "check", "--json", "--target", target))
-          .isEqualTo(run(input, "check", "--json", "--rules-only"));
+      assertThat(run(input, "check", "--json", "--target", target).withoutIds())
+          .isEqualTo(run(input, "check", "--json", "--rules-only").withoutIds());
       assertThat(run("", "serve", "--rules-only", "--port", "" + server.port()).err())
           .contains("cannot listen on " + target);
     }

@@ -59,8 +59,11 @@ class PlanTest {
       for (Action action : actions) {
         String id = "s" + same.getHistoryCount();
         plan.write(step(id, action));
-        assertThat(plan.read().getStep())
-            .isEqualTo(rig.stub().check(same.setId(id).setAction(action).build()));
+        assertThat(plan.read().getStep().toBuilder().clearDecisionId().build())
+            .isEqualTo(
+                rig.stub().check(same.setId(id).setAction(action).build()).toBuilder()
+                    .clearDecisionId()
+                    .build());
         plan.write(result(id, "ann@example.com"));
         same.addHistory(Step.newBuilder().setAction(action).setResult("ann@example.com"));
       }
