@@ -57,6 +57,24 @@ public final class Database {
     secrets = new Secrets(List.of(givenUrl, url), password);
   }
 
+  private Database(Database base, String setting) {
+    engine = base.engine;
+    url = base.url + setting;
+    password = base.password;
+    secrets = base.secrets;
+  }
+
+  /** The same database, with a server's driver set to refuse more than this in one fetch. */
+  public Database fetchingAtMost(int bytes) {
+    return new Database(
+        this,
+        switch (engine) {
+          case SQLITE -> "";
+          case POSTGRESQL -> "&maxResultBuffer=" + bytes;
+          case MYSQL -> "&maxAllowedPacket=" + bytes;
+        });
+  }
+
   public Engine engine() {
     return engine;
   }

@@ -2,8 +2,11 @@ package dev.sqlguard.service.cli;
 
 import com.google.common.base.Throwables;
 import dev.sqlguard.service.guard.Guard;
+import dev.sqlguard.v1.CheckError;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResult;
+import io.grpc.Status;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -11,6 +14,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 
 /** Checks a stream of requests of any length, and gives the outcomes in order. */
 public abstract class Checker implements AutoCloseable {
@@ -28,6 +32,22 @@ public abstract class Checker implements AutoCloseable {
 
   @Override
   public abstract void close();
+
+  /** Checks one request. No answer within {@code limit} is an error, like any other failure. */
+  public final CheckResult check(CheckRequest request, Duration limit) {
+    CheckError late =
+        CheckError.newBuilder()
+            .setId(request.getId())
+            .setCode(Status.Code.DEADLINE_EXCEEDED.value())
+            .setMessage("no answer within " + limit.toSeconds() + " s")
+            .build();
+    return submit(request)
+        .completeOnTimeout(
+            CheckResult.newBuilder().setError(late).build(),
+            limit.toMillis(),
+            TimeUnit.MILLISECONDS)
+        .join();
+  }
 
   /** Reads ahead by a fixed window, on another thread, so that no answer waits for more input. */
   public final void checkAll(Iterator<Entry> entries, Sink sink) throws InterruptedException {
