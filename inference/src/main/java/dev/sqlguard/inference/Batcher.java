@@ -1,5 +1,6 @@
 package dev.sqlguard.inference;
 
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sqlguard.inference.Scorer.Priority;
 import java.time.Duration;
@@ -9,6 +10,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToIntFunction;
@@ -16,21 +18,19 @@ import java.util.function.ToIntFunction;
 /**
  * Runs queued inputs through a forward pass, several at a time.
  *
- * <p>A free worker never waits for a batch to fill: it takes the oldest input and whatever else is
- * already queued and of about the same length, since padding costs as much as real tokens. Batches
- * therefore grow only under load. Single checks go first, and a batch's size is capped so that one
- * never waits long behind bulk work; bulk work gets every few turns, so it always advances. Callers
- * bound the queue.
+ * <p>A free worker takes the oldest input and whatever else is queued and of about the same length.
+ * Unless its limits give it time to fill a batch, batches grow only under load. Single checks go
+ * first, and a batch's size is capped so that one never waits long behind bulk work; bulk work gets
+ * every few turns, so it always advances. Callers bound the queue.
  */
 public final class Batcher<I, O> implements AutoCloseable {
   private static final int SINGLE_TURNS = 4;
-  private static final int LOOK_AHEAD = 64;
-  private static final double MOST_PADDING = 1.25;
+  private static final int MOST_PASSED_OVER = 64;
 
   private final String name;
   private final Function<List<I>, List<O>> pass;
   private final ToIntFunction<I> length;
-  private final int batchTokens;
+  private final BatchLimits limits;
   private final List<Thread> workers = new ArrayList<>();
   private final Set<Job> singles = new LinkedHashSet<>();
   private final Set<Job> bulk = new LinkedHashSet<>();
@@ -55,19 +55,14 @@ public final class Batcher<I, O> implements AutoCloseable {
    * Starts the workers.
    *
    * @param pass gives one output for each input, in order
-   * @param batchTokens the most tokens in a batch of several inputs, padding included
    */
   public Batcher(
-      String name,
-      int threads,
-      int batchTokens,
-      ToIntFunction<I> length,
-      Function<List<I>, List<O>> pass) {
+      String name, BatchLimits limits, ToIntFunction<I> length, Function<List<I>, List<O>> pass) {
     this.name = name;
     this.pass = pass;
     this.length = length;
-    this.batchTokens = batchTokens;
-    for (int i = 0; i < threads; i++) {
+    this.limits = limits;
+    for (int i = 0; i < limits.threads(); i++) {
       Thread worker = new Thread(this::work, name + "-" + i);
       worker.setDaemon(true);
       workers.add(worker);
@@ -132,8 +127,8 @@ public final class Batcher<I, O> implements AutoCloseable {
 
   /** The next batch; empty once closed. */
   private synchronized List<Job> take() throws InterruptedException {
-    while (!closed && queued() == 0) {
-      wait();
+    for (long left = untilDue(); !closed && left > 0; left = untilDue()) {
+      TimeUnit.NANOSECONDS.timedWait(this, left);
     }
     List<Job> batch = new ArrayList<>();
     if (closed) {
@@ -144,10 +139,11 @@ public final class Batcher<I, O> implements AutoCloseable {
     Iterator<Job> waiting = (bulkTurn ? bulk : singles).iterator();
     int longest = 0;
     int real = 0;
-    for (int seen = 0; seen < LOOK_AHEAD && waiting.hasNext(); seen++) {
+    for (int seen = 0; seen - batch.size() < MOST_PASSED_OVER && waiting.hasNext(); seen++) {
       Job job = waiting.next();
       int padded = Math.max(longest, job.tokens) * (batch.size() + 1);
-      if (batch.isEmpty() || padded <= Math.min(batchTokens, MOST_PADDING * (real + job.tokens))) {
+      if (batch.isEmpty()
+          || padded <= Math.min(limits.tokens(), limits.padding() * (real + job.tokens))) {
         waiting.remove();
         batch.add(job);
         longest = Math.max(longest, job.tokens);
@@ -155,6 +151,21 @@ public final class Batcher<I, O> implements AutoCloseable {
       }
     }
     return batch;
+  }
+
+  /** Nanoseconds until a batch is due: when it is full, or its oldest input has waited enough. */
+  private long untilDue() {
+    long now = System.nanoTime();
+    long left = Long.MAX_VALUE;
+    int tokens = 0;
+    for (Job job : Iterables.concat(singles, bulk)) {
+      left = Math.min(left, job.queuedAt - now + limits.fillWait().toNanos());
+      tokens += job.tokens;
+      if (left <= 0 || tokens >= limits.tokens()) {
+        return 0;
+      }
+    }
+    return left;
   }
 
   /** Fails what is queued, and waits a moment for the passes under way. */

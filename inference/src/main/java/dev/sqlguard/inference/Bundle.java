@@ -58,7 +58,9 @@ record Bundle(Path folder, Manifest manifest) {
   private static Bundle open(Path folder) {
     try {
       JsonNode json = JSON.readTree(Files.readAllBytes(folder.resolve(MANIFEST)));
-      requireVersion(folder, json, "format_version", FORMAT_VERSION);
+      if (json.path("format_version").asInt() != 2) {
+        requireVersion(folder, json, "format_version", FORMAT_VERSION);
+      }
       requireVersion(folder, json, "input_version", ModelInput.VERSION);
       Manifest manifest = JSON.treeToValue(json, Manifest.class);
       if (!manifest.outputs().equals(Heads.OUTPUTS)) {

@@ -16,6 +16,7 @@ import java.util.Map;
  */
 @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
 record Manifest(
+    int formatVersion,
     String name,
     String version,
     int stage,
@@ -24,4 +25,8 @@ record Manifest(
     List<String> outputs,
     List<String> tags,
     List<String> facts,
-    Map<String, String> sha256) {}
+    Size size,
+    Map<String, String> sha256) {
+  /** What serving needs to know of the encoder's size. */
+  record Size(int width) {}
+}

@@ -31,16 +31,19 @@ public final class Models {
    * Loads the bundle in {@code folder}, or those in its subfolders as a cascade, and warms them up.
    *
    * @throws BundleException if there is none, or one of them is unusable
-   * @throws DeviceException if the device asked for is not there
+   * @throws DeviceException if the device asked for is not there, or lacks the precision
    */
-  public static Scorer load(Path folder, DeviceChoice choice) {
+  public static Scorer load(Path folder, DeviceChoice choice, Precision precision) {
     Torch.configure();
     List<Bundle> bundles = Bundle.allIn(folder);
     Device device = startEngine(choice);
     List<Stage> stages = new ArrayList<>();
+    List<String> loaded = new ArrayList<>();
     for (Bundle bundle : bundles) {
+      Tuning tuning = tuning(bundle, device, precision);
       try {
-        Stage stage = new TorchStage(bundle, device);
+        Stage stage = new TorchStage(bundle, device, tuning);
+        loaded.add(stage.label() + " (" + tuning.precision() + ")");
         stages.add(stage);
         stage.submit(WARM_UP, Scorer.Priority.SINGLE, pass -> {}).forEach(CompletableFuture::join);
       } catch (IOException | MalformedModelException | RuntimeException | LinkageError e) {
@@ -50,9 +53,24 @@ public final class Models {
     }
     LOG.info(
         "{} on {}",
-        String.join(", ", stages.stream().map(Stage::label).toList()),
+        String.join(", ", loaded),
         device.isGpu() ? "gpu:" + device.getDeviceId() : "cpu");
     return new Cascade(stages);
+  }
+
+  /** As above, in the precision that suits the device. */
+  public static Scorer load(Path folder, DeviceChoice choice) {
+    return load(folder, choice, Precision.AUTO);
+  }
+
+  static Tuning tuning(Bundle bundle, Device device, Precision wanted) {
+    return device.isGpu()
+        ? Tuning.forGpu(wanted)
+        : Tuning.forCpu(
+            wanted,
+            bundle.manifest().size().width(),
+            System.getProperty("os.arch"),
+            Runtime.getRuntime().availableProcessors());
   }
 
   private static Device startEngine(DeviceChoice choice) {

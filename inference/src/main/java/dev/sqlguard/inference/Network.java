@@ -6,6 +6,9 @@ import ai.djl.Model;
 import ai.djl.ndarray.NDList;
 import ai.djl.ndarray.NDManager;
 import ai.djl.ndarray.types.Shape;
+import ai.djl.pytorch.engine.PtSymbolBlock;
+import ai.djl.pytorch.jni.IValue;
+import ai.djl.pytorch.jni.IValueUtils;
 import ai.djl.training.ParameterStore;
 import dev.sqlguard.v1.Scores;
 import java.io.IOException;
@@ -18,10 +21,16 @@ final class Network implements AutoCloseable {
   private final Model model;
   private final int factCount;
 
-  Network(Bundle bundle, Device device) throws IOException, MalformedModelException {
+  Network(Bundle bundle, Device device, Precision precision)
+      throws IOException, MalformedModelException {
     factCount = bundle.manifest().facts().size();
     model = Model.newInstance(bundle.manifest().name(), device, Torch.ENGINE);
     model.load(bundle.folder(), Bundle.WEIGHTS, Map.of("mapLocation", "true"));
+    if (bundle.manifest().formatVersion() > 1) {
+      try (IValue name = IValue.from(precision.toString())) {
+        IValueUtils.runMethod((PtSymbolBlock) model.getBlock(), "prepare", name).close();
+      }
+    }
   }
 
   /** One forward pass. Rows are padded with id 0, which the module masks. */

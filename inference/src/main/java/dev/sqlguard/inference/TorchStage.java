@@ -12,26 +12,19 @@ import java.util.function.Consumer;
 
 /** A loaded bundle behind its batcher. */
 final class TorchStage implements Stage {
-  // On a CPU a larger batch gains little, and keeps a single check waiting.
-  private static final int CPU_BATCH_TOKENS = 320;
-  private static final int GPU_BATCH_TOKENS = 8192;
-
   private final Bundle bundle;
   private final Encoder encoder;
   private final Network network;
   private final Batcher<Encoder.Row, Scores> batcher;
 
-  TorchStage(Bundle bundle, Device device) throws IOException, MalformedModelException {
+  TorchStage(Bundle bundle, Device device, Tuning tuning)
+      throws IOException, MalformedModelException {
     this.bundle = bundle;
     encoder = new Encoder(bundle);
-    network = new Network(bundle, device);
+    network = new Network(bundle, device, tuning.precision());
     batcher =
         new Batcher<>(
-            bundle.manifest().name(),
-            device.isGpu() ? 1 : Runtime.getRuntime().availableProcessors(),
-            device.isGpu() ? GPU_BATCH_TOKENS : CPU_BATCH_TOKENS,
-            Encoder.Row::length,
-            network::run);
+            bundle.manifest().name(), tuning.batches(), Encoder.Row::length, network::run);
   }
 
   @Override

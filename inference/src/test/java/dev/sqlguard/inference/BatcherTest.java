@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sqlguard.inference.Scorer.Priority;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -19,7 +22,11 @@ class BatcherTest {
   final List<CompletableFuture<String>> answers = new ArrayList<>();
   final CompletableFuture<Void> started = new CompletableFuture<>();
   final CompletableFuture<Void> gate = new CompletableFuture<>();
-  final Batcher<String, String> batcher = new Batcher<>("test", 1, 8, String::length, this::pass);
+  final Batcher<String, String> batcher = waiting(Duration.ZERO);
+
+  Batcher<String, String> waiting(Duration fillWait) {
+    return new Batcher<>("test", new BatchLimits(1, 8, 1.25, fillWait), String::length, this::pass);
+  }
 
   List<String> pass(List<String> inputs) {
     if (started.complete(null)) {
@@ -71,6 +78,24 @@ class BatcherTest {
     finish();
     assertThat(passes.stream().flatMap(List::stream))
         .containsExactly("one-1", "one-2", "one-3", "one-4", "bulk-1", "one-5", "bulk-2");
+  }
+
+  @Test
+  void aWorkerWithTimeToWaitStartsOnceItsBatchIsFull() {
+    try (Batcher<String, String> patient = waiting(Duration.ofHours(1))) {
+      CompletableFuture<String> first = patient.submit("aaaa", SINGLE);
+      assertThatThrownBy(() -> first.get(50, TimeUnit.MILLISECONDS))
+          .isInstanceOf(TimeoutException.class);
+      assertThat(patient.submit("bbbb", SINGLE).join()).isEqualTo("bbbb!");
+      assertThat(passes).containsExactly(List.of("aaaa", "bbbb"));
+    }
+  }
+
+  @Test
+  void aBatchThatNeverFillsRunsWhenTheWaitEnds() {
+    try (Batcher<String, String> patient = waiting(Duration.ofMillis(2))) {
+      assertThat(patient.submit("aa", BULK).join()).isEqualTo("aa!");
+    }
   }
 
   @Test

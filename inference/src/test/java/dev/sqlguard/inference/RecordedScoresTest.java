@@ -38,7 +38,7 @@ class RecordedScoresTest {
       recorded.add(new ObjectMapper().readTree(line));
     }
     try (Encoder encoder = new Encoder(bundle);
-        Network network = new Network(bundle, Torch.device(DeviceChoice.AUTO))) {
+        Network network = new Network(bundle, Torch.device(DeviceChoice.AUTO), Precision.FP32)) {
       List<Encoder.Row> rows = recorded.stream().map(row -> encode(encoder, row)).toList();
       assertThat(rows.stream().map(Encoder.Row::length).distinct()).hasSizeGreaterThan(3);
       List<Scores> together = network.run(rows);

@@ -22,8 +22,8 @@ public final class CheckerOptions {
     }
     if (model.anyGiven() || policy.given() || audit.given()) {
       throw new UsageException(
-          "--target cannot go with --policy, --audit-log, --models, --device or --rules-only:"
-              + " the server decides those");
+          "--target cannot go with --policy, --audit-log, --models, --device, --precision or --rules-only:"
+              + " --rules-only: the server decides those");
     }
     return target.open();
   }

@@ -3,6 +3,7 @@ package dev.sqlguard.service.cli;
 import dev.sqlguard.inference.BundleException;
 import dev.sqlguard.inference.DeviceChoice;
 import dev.sqlguard.inference.Models;
+import dev.sqlguard.inference.Precision;
 import dev.sqlguard.inference.Scorer;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -27,6 +28,12 @@ public final class ModelOptions {
       description = "auto (the default), cpu, gpu or gpu:N.")
   private @Nullable String device;
 
+  @Option(
+      names = "--precision",
+      paramLabel = "KIND",
+      description = "The models' arithmetic: auto (the default), fp32, fp16 or int8.")
+  private Precision precision = Precision.AUTO;
+
   @Option(names = "--rules-only", description = "Load no model; answer by the strict rules.")
   private boolean rulesOnly;
 
@@ -37,7 +44,7 @@ public final class ModelOptions {
     }
     Path shipped = Path.of(System.getProperty("sqlguard.home", "."), "models", "bundles");
     try {
-      return Optional.of(Models.load(models == null ? shipped : models, device()));
+      return Optional.of(Models.load(models == null ? shipped : models, device(), precision));
     } catch (BundleException e) {
       LOG.warn("no usable model, so strict rules will answer: {}", e.getMessage());
       return Optional.empty();
@@ -45,7 +52,7 @@ public final class ModelOptions {
   }
 
   boolean anyGiven() {
-    return models != null || device != null || rulesOnly;
+    return models != null || device != null || precision != Precision.AUTO || rulesOnly;
   }
 
   private DeviceChoice device() {
