@@ -28,7 +28,8 @@ record ToolDefinitions(Login login, Caps caps) {
       Runs one SQL statement that changes the %s database, in a transaction of its own. Use it \
       only for a change that the user asked for, and query_db for reads. A guard checks it, and \
       may ask the user to approve it or block it. It is rolled back if it touches far more rows \
-      than estimated. Returns JSON with "rows_affected", or {"error", "query"} with findings and \
+      than estimated. Settings, locks and temporary tables end with the call. \
+      Returns JSON with "rows_affected", or {"error", "query"} with findings and \
       hints.""";
   private static final String DESCRIBE =
       """

@@ -35,7 +35,7 @@ public final class Caveats {
   public List<String> of(Sql sql, BooleanSupplier cancelled) throws SQLException {
     List<String> caveats = new ArrayList<>();
     if (database.engine() == Engine.MYSQL) {
-      if (commitsItself(sql)) {
+      if (!Writes.isLimited(sql) || sql.does(Operation.SETTING)) {
         caveats.add("This CANNOT be rolled back: MySQL and MariaDB commit it as it runs.");
       }
       for (String table :
@@ -53,18 +53,6 @@ public final class Caveats {
       caveats.add("A rollback does not undo effects on files, sequences or other sessions.");
     }
     return caveats;
-  }
-
-  /** Whether MySQL ends the transaction at this statement. */
-  static boolean commitsItself(Sql sql) {
-    return sql.does(
-        Operation.CREATE,
-        Operation.ALTER,
-        Operation.DROP,
-        Operation.TRUNCATE,
-        Operation.PRIVILEGE,
-        Operation.MAINTENANCE,
-        Operation.SETTING);
   }
 
   private static Set<String> untransactional(Session session, Sql sql) throws SQLException {

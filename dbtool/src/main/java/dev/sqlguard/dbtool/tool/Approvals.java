@@ -1,14 +1,20 @@
 package dev.sqlguard.dbtool.tool;
 
 import dev.sqlguard.v1.CheckResponse;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Puts a question to the person, and turns anything but a yes into a refusal. */
 final class Approvals {
+  private static final Logger LOG = LoggerFactory.getLogger(Approvals.class);
+
   private Approvals() {}
 
   static void require(Client client, Prompt prompt, CheckResponse check) throws Refusal {
+    Client.Answer answer = client.ask(prompt.text());
+    LOG.info("approval of decision {}: {}", check.getDecisionId(), answer);
     String why =
-        switch (client.ask(prompt.text())) {
+        switch (answer) {
           case APPROVED -> "";
           case DECLINED -> "the user declined it";
           case DISMISSED -> "the user dismissed the request for approval";
