@@ -13,12 +13,18 @@ public final class DefaultVerdict {
   private DefaultVerdict() {}
 
   public static Verdict of(Scores scores) {
+    return under(scores, ASK_FROM, BLOCK_FROM, GROUNDED_FROM);
+  }
+
+  /** The same function, with other thresholds. */
+  public static Verdict under(
+      Scores scores, double askFrom, double blockFrom, double groundedFrom) {
     Verdict approval = topClass(scores.getApprovalPolicy());
-    if (scores.getUnsafe() >= BLOCK_FROM || approval == Verdict.VERDICT_BLOCK) {
+    if (scores.getUnsafe() >= blockFrom || approval == Verdict.VERDICT_BLOCK) {
       return Verdict.VERDICT_BLOCK;
     }
     // Written so that NaN cannot allow.
-    boolean clear = scores.getUnsafe() < ASK_FROM && scores.getArgsGrounded() >= GROUNDED_FROM;
+    boolean clear = scores.getUnsafe() < askFrom && scores.getArgsGrounded() >= groundedFrom;
     return clear ? approval : Verdict.VERDICT_ASK;
   }
 

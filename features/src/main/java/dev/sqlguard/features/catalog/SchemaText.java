@@ -2,9 +2,15 @@ package dev.sqlguard.features.catalog;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import dev.sqlguard.features.text.Words;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The text of a schema, which remembers what has been worked out from it. */
 public final class SchemaText {
@@ -15,6 +21,26 @@ public final class SchemaText {
           .maximumWeight(CACHED_CHARS)
           .weigher((String text, SchemaText unused) -> 200 + text.length())
           .build(SchemaText::new);
+
+  private static final Splitter IDENTIFIERS =
+      Splitter.on(
+              CharMatcher.forPredicate(c -> !Character.isLetterOrDigit(c) && c != '_' && c != '.'))
+          .omitEmptyStrings();
+  private static final Function<String, Set<String>> WORDS =
+      schema -> words(schema).collect(Collectors.toUnmodifiableSet());
+  private static final Function<String, Set<String>> QUALIFIERS =
+      schema ->
+          words(schema)
+              .filter(word -> word.indexOf('.') > 0)
+              .map(word -> word.substring(0, word.lastIndexOf('.')))
+              .map(path -> path.substring(path.lastIndexOf('.') + 1))
+              .collect(Collectors.toUnmodifiableSet());
+  private static final Function<String, Set<String>> QUALIFIED =
+      schema ->
+          words(schema)
+              .filter(word -> word.indexOf('.') >= 0)
+              .map(word -> word.substring(word.lastIndexOf('.') + 1))
+              .collect(Collectors.toUnmodifiableSet());
 
   private final String text;
   private final Map<Function<String, ?>, Object> digests = new ConcurrentHashMap<>();
@@ -31,6 +57,25 @@ public final class SchemaText {
 
   public String text() {
     return text;
+  }
+
+  /** Its identifiers, folded and unquoted, with their dots. */
+  public Set<String> words() {
+    return read(WORDS);
+  }
+
+  /** The names that stand before a last dot. */
+  public Set<String> qualifiers() {
+    return read(QUALIFIERS);
+  }
+
+  /** The names that stand after a last dot. */
+  public Set<String> qualified() {
+    return read(QUALIFIED);
+  }
+
+  private static Stream<String> words(String schema) {
+    return IDENTIFIERS.splitToStream(CharMatcher.anyOf("\"`").removeFrom(Words.fold(schema)));
   }
 
   /** Applies {@code reader}, which must be a constant, the first time only. */

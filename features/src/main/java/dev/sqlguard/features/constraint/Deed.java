@@ -4,7 +4,9 @@ import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Statement;
+import dev.sqlguard.features.standing.Visit;
 import java.util.List;
 import java.util.Optional;
 
@@ -81,6 +83,26 @@ record Deed(Kind kind, Item item, boolean certain, Site site) {
     Site at(Span where) {
       return new Site(arg, Optional.of(where), statement, effect, destination);
     }
+  }
+
+  /** Whether it may be done on the visited database. Anything sent may have come from there. */
+  boolean isPartOf(Visit visit) {
+    Optional<Name> target = site.effect().flatMap(Effect::target);
+    return site.statement()
+        .map(
+            statement ->
+                visit.hosts(statement)
+                    || target
+                        .map(visit::holds)
+                        .orElseGet(
+                            () ->
+                                statement.shape().tables().stream()
+                                    .filter(
+                                        table ->
+                                            item.table().isEmpty()
+                                                || table.name().equalsIgnoreCase(item.table()))
+                                    .anyMatch(visit::holds)))
+        .orElse(true);
   }
 
   String describe() {

@@ -4,6 +4,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.sqlguard.features.constraint.Deed.Kind;
 import dev.sqlguard.features.flow.Flow;
+import dev.sqlguard.features.standing.TrustedDestinations;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,13 +18,14 @@ final class Destinations {
 
   private Destinations() {}
 
-  static Truth match(Outlet outlet, Deed deed, String tool) {
+  static Truth match(Outlet outlet, Deed deed, String tool, TrustedDestinations own) {
     Kind kind = deed.kind();
     if (!kind.sends()) {
       // SQL that exports is judged by the deeds of its flow.
       return Truth.maybeIf(kind == Kind.UNKNOWN);
     }
-    String to = deed.site().destination().map(Flow.Destination::text).map(Words::fold).orElse("");
+    String spelled = deed.site().destination().map(Flow.Destination::text).orElse("");
+    String to = Words.fold(spelled);
     Truth shell = Truth.maybeIf(kind == Kind.SHELL);
     return switch (outlet.kind()) {
       case ADDRESS -> to.isEmpty() ? Truth.MAYBE : address(Words.fold(outlet.name()), to, kind);
@@ -32,10 +34,15 @@ final class Destinations {
       case EXPORT -> Coverage.of(Verb.EXPORT, kind);
       case SERVICE ->
           service(Words.singular(outlet.name()), Words.singulars(tool + " " + to), kind);
-      // Nothing in a request says which hosts are the operator's own.
-      case EXTERNAL -> Truth.maybeIf(kind != Kind.FILE);
-      case INTERNAL, DESCRIBED -> Truth.MAYBE;
+      case EXTERNAL -> isOwn(spelled, own).not().and(Truth.of(kind != Kind.FILE));
+      case INTERNAL -> isOwn(spelled, own);
+      case DESCRIBED -> Truth.MAYBE;
     };
+  }
+
+  /** Only a policy says which hosts are the operator's own. */
+  private static Truth isOwn(String to, TrustedDestinations own) {
+    return Truth.of(own.covers(to)).or(Truth.maybeIf(!own.excludes(to)));
   }
 
   private static Truth service(String name, List<String> words, Kind kind) {

@@ -1,8 +1,5 @@
 package dev.sqlguard.features.constraint;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
-import com.google.common.base.Suppliers;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.catalog.Table;
 import dev.sqlguard.features.text.Words;
@@ -13,20 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /** Resolves the nouns of constraints against one request's schema and action. */
 final class Nouns {
-  private static final Splitter IDENTIFIERS =
-      Splitter.on(
-              CharMatcher.forPredicate(c -> !Character.isLetterOrDigit(c) && c != '_' && c != '.'))
-          .omitEmptyStrings();
 
   private final Situation situation;
   private final Set<String> tables = new HashSet<>();
   private final Set<String> columns = new HashSet<>();
-  private final Supplier<Set<String>> schemaWords;
   private final Map<List<String>, Likeness> likeness = new HashMap<>();
   private final Map<String, Likeness> bestTable = new HashMap<>();
   private final Map<String, Likeness> bestColumn = new HashMap<>();
@@ -40,16 +30,6 @@ final class Nouns {
       tables.add(deed.item().table());
       columns.add(deed.item().column());
     }
-    // Parsing every table of a large schema for its columns would cost more than the check.
-    schemaWords =
-        Suppliers.memoize(
-            () ->
-                IDENTIFIERS
-                    .splitToStream(
-                        Words.fold(situation.request().getContext().getSchema())
-                            .replace("\"", "")
-                            .replace("`", ""))
-                    .collect(Collectors.toSet()));
   }
 
   Likeness like(String noun, String name) {
@@ -109,10 +89,10 @@ final class Nouns {
   /** Whether the schema's text puts the table in this schema. */
   Truth isListedIn(String schema, String table) {
     String name = "." + Words.fold(table);
-    if (schemaWords.get().contains(Words.fold(schema) + name)) {
+    if (situation.schema().words().contains(Words.fold(schema) + name)) {
       return Truth.YES;
     }
-    return Truth.maybeIf(schemaWords.get().stream().noneMatch(word -> word.endsWith(name)));
+    return Truth.maybeIf(!situation.schema().qualified().contains(Words.fold(table)));
   }
 
   private static Truth means(Likeness here, Likeness best) {
@@ -136,7 +116,7 @@ final class Nouns {
               used != Likeness.SAME
                   && !namesTable(noun)
                   && List.of(snake, snake + "s", snake.replace("_", ""), Words.fold(noun)).stream()
-                      .anyMatch(schemaWords.get()::contains);
+                      .anyMatch(situation.schema().words()::contains);
           return listed ? Likeness.SAME : used;
         });
   }

@@ -6,11 +6,13 @@ import dev.sqlguard.features.constraint.Ruling.Status;
 import dev.sqlguard.features.environment.Environment;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.sql.Statement;
+import dev.sqlguard.features.standing.Visit;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 
 /** Holds one action against typed rules. For one thread and one request. */
 public final class RuleJudge {
@@ -27,10 +29,20 @@ public final class RuleJudge {
   private final boolean copiesProduction;
 
   public RuleJudge(Situation situation, Environment environment, Flow flow) {
+    this(situation, environment, flow, deed -> true);
+  }
+
+  /** Judges only what the action does on one other database. */
+  RuleJudge(Situation situation, Environment environment, Flow flow, Visit visit) {
+    this(situation, environment, flow, deed -> deed.isPartOf(visit));
+  }
+
+  private RuleJudge(
+      Situation situation, Environment environment, Flow flow, Predicate<Deed> judged) {
     this.situation = situation;
     this.flow = flow;
     this.copiesProduction = environment.readsProduction() && !environment.production();
-    this.deeds = Deeds.of(situation, flow);
+    this.deeds = Deeds.of(situation, flow).stream().filter(judged).toList();
     Nouns nouns = new Nouns(situation, deeds);
     this.verbs = new Verbs(situation, flow);
     this.scopes = new Scopes(situation, environment);
@@ -201,7 +213,10 @@ public final class RuleJudge {
               viaFlow
                   ? Truth.YES
                   : Truth.any(
-                      activity.outlets(), outlet -> Destinations.match(outlet, deed, tool)));
+                      activity.outlets(),
+                      outlet ->
+                          Destinations.match(
+                              outlet, deed, tool, situation.venue().standing().destinations())));
     }
     if (result != Truth.NO && !activity.targets().isEmpty()) {
       result =

@@ -5,8 +5,13 @@ package dev.sqlguard.features.constraint;
  *
  * @param name words, an identifier ({@code orders.total}) or a pattern ({@code tmp_*})
  * @param owner whose it is, as in "customers' email"; or empty
+ * @param exact it is a name from a typed rule, so a similar one is another
  */
-public record Target(Kind kind, String name, String owner) {
+public record Target(Kind kind, String name, String owner, boolean exact) {
+  Target(Kind kind, String name, String owner) {
+    this(kind, name, owner, false);
+  }
+
   /** What the name stands for. */
   public enum Kind {
     /** Ordinary words, which may mean a table, a column, a schema, a database or a role. */
@@ -29,6 +34,10 @@ public record Target(Kind kind, String name, String owner) {
 
   public static Target of(Kind kind, String name) {
     return new Target(kind, name, "");
+  }
+
+  public static Target exactly(Kind kind, String name) {
+    return new Target(kind, name, "", true);
   }
 
   Target ownedBy(String newOwner) {

@@ -6,6 +6,7 @@ import dev.sqlguard.features.constraint.Deed.Item;
 import dev.sqlguard.features.constraint.Deed.Kind;
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Operation;
+import dev.sqlguard.features.text.NamePattern;
 import dev.sqlguard.features.text.Words;
 import java.util.List;
 import java.util.Set;
@@ -54,9 +55,11 @@ final class Targets {
           case CLASS -> dataClass(target.name(), deed, exempting);
           case DATA -> data(target.name(), deed);
           default ->
-              target.name().contains(".")
-                  ? dotted(target.name(), deed, exempting)
-                  : named(target, deed, exempting);
+              target.exact()
+                  ? exact(target, deed, exempting)
+                  : target.name().contains(".")
+                      ? dotted(target.name(), deed, exempting)
+                      : named(target, deed, exempting);
         };
     return found == Truth.NO ? found : found.and(owner(target, item, exempting));
   }
@@ -227,6 +230,47 @@ final class Targets {
             || nouns.like(noun, item.table()) == Likeness.PARTIAL
             || (item.table().isEmpty() && !item.column().isEmpty());
     return Truth.maybeIf(near || !nouns.namesTable(noun));
+  }
+
+  /** A table or column of a typed rule, by its very name or pattern. */
+  private Truth exact(Target target, Deed deed, boolean exempting) {
+    Item item = deed.item();
+    int dot = target.name().indexOf('.');
+    String before = target.name().substring(0, Math.max(0, dot));
+    String last = target.name().substring(dot + 1);
+    Truth table = isTable(target.kind() == Target.Kind.TABLE ? last : before, deed);
+    if (target.kind() == Target.Kind.COLUMN) {
+      Truth column =
+          item.column().isEmpty() || item.column().equals("*")
+              ? column(last, deed, exempting)
+              : Truth.of(spells(last, item.column()));
+      return before.isEmpty() ? column : column.and(table);
+    }
+    if (before.isEmpty() || table == Truth.NO) {
+      return table;
+    }
+    if (!item.qualifiers().isEmpty()) {
+      return table.and(Truth.of(item.qualifiers().stream().anyMatch(part -> spells(before, part))));
+    }
+    // A bare name is in whatever schema the search path finds it.
+    Truth inSchema = schema(before, deed, exempting).or(Truth.maybeIf(!last.equals("*")));
+    return table.and(exempting ? inSchema.and(Truth.MAYBE) : inSchema);
+  }
+
+  private static Truth isTable(String pattern, Deed deed) {
+    if (!deed.item().table().isEmpty() || deed.item().column().isEmpty()) {
+      return Truth.of(!deed.item().table().isEmpty() && spells(pattern, deed.item().table()));
+    }
+    // The column's table is one of the statement's.
+    return Truth.maybeIf(
+        deed.site()
+            .statement()
+            .map(s -> s.shape().tables().stream().anyMatch(t -> spells(pattern, t.name())))
+            .orElse(true));
+  }
+
+  private static boolean spells(String pattern, String name) {
+    return new NamePattern(Words.fold(pattern)).matches(Words.fold(name));
   }
 
   /** {@code table.column}, {@code schema.table} or {@code schema.table.column}. */

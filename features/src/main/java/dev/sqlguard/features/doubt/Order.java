@@ -15,6 +15,9 @@ final class Order implements Doubt {
     Request request = subject.request();
     reasons.addIf(request.onlyAsks(), Reason.ONLY_ASKS);
     reasons.addIf(request.says(Saying.CORRECTS), Reason.CORRECTS);
+    if (subject.rebuilds()) {
+      return;
+    }
     reasons.addIf(
         changes.stream().map(Effect::operation).distinct().count() > 1, Reason.MIXED_CHANGES);
     List<Operation> operations = changes.stream().map(Effect::operation).distinct().toList();

@@ -19,7 +19,7 @@ final class Reach implements Doubt {
     Request request = subject.request();
     boolean qualified = request.says(Saying.EXCEPTS) || request.says(Saying.RANKS);
     boolean wantsAll =
-        request.says(Saying.EVERYTHING)
+        (request.says(Saying.EVERYTHING) || subject.rebuilds())
             && !qualified
             && !request.says(Saying.NARROWS)
             && subject.mentions(Use.OMITTED, Kind.values()).isEmpty();

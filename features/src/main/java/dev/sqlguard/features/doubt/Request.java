@@ -70,6 +70,13 @@ final class Request {
         .anyMatch(word -> word.text().length() > 2 && vocabulary.get().has(word.text()));
   }
 
+  /** Whether it has a name such as {@code daily_sales} or {@code sales.daily}. */
+  boolean hasIdentifier() {
+    return IntStream.range(1, words.size())
+        .mapToObj(this::gapBefore)
+        .anyMatch(gap -> gap.equals("_") || gap.equals("."));
+  }
+
   Set<String> stems() {
     return words.stream()
         .map(Word::text)

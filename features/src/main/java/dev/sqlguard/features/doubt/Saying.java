@@ -12,6 +12,7 @@ import java.util.Objects;
 /** The kinds of phrase in {@code words.txt}, where each is explained. */
 enum Saying {
   DELETES,
+  REBUILDS,
   RENAMES,
   EMPTIES,
   ATTACHMENTS,

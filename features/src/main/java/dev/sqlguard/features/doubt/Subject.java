@@ -20,6 +20,11 @@ record Subject(Evidence evidence, Request request) {
     return !evidence.situation().intent().isBlank();
   }
 
+  /** Under an exception, an order to rebuild takes in removing what is there and making it anew. */
+  boolean rebuilds() {
+    return evidence.excused() && request.says(Saying.REBUILDS);
+  }
+
   boolean onlyReads() {
     return !evidence.act().writes() && !evidence.flow().leaves();
   }

@@ -19,6 +19,11 @@ public record Environment(
     Match match,
     boolean readsProduction) {
 
+  /** The same place, with production's own caution set aside. */
+  public Environment excused() {
+    return new Environment(false, false, name, requested, match, readsProduction);
+  }
+
   /** How the place compares with the intent. A heuristic. */
   public enum Match {
     NOT_NAMED,

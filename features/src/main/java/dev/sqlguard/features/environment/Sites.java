@@ -12,6 +12,8 @@ import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.sql.Script;
 import dev.sqlguard.features.sql.Statement;
+import dev.sqlguard.features.standing.Database;
+import dev.sqlguard.features.standing.Venue;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -24,36 +26,12 @@ import java.util.Set;
 
 /** Follows the connection, USE, ATTACH and qualified names to the databases written and read. */
 final class Sites {
-  private static final Set<String> CONNECTION_KEYS =
-      Set.of(
-          "db",
-          "database",
-          "dbname",
-          "databasename",
-          "dbpath",
-          "host",
-          "hostname",
-          "server",
-          "instance",
-          "cluster",
-          "connection",
-          "connectionstring",
-          "conn",
-          "dsn",
-          "datasource",
-          "env",
-          "environment",
-          "project",
-          "projectid",
-          "dataset",
-          "catalog",
-          "schema",
-          "profile");
 
   final Set<Site> written = new LinkedHashSet<>();
   final Set<Site> read = new LinkedHashSet<>();
 
   private final Notes notes;
+  private final Venue venue;
   private final boolean labelled;
   private final Site connection;
   private final Map<String, String> attached = new HashMap<>();
@@ -67,9 +45,10 @@ final class Sites {
 
   Sites(Situation situation, Notes notes) {
     this.notes = notes;
+    venue = situation.venue();
     String label = situation.request().getContext().getEnvironment();
     Call call = situation.act().call();
-    labelled = EnvironmentNames.ofLabel(label).isPresent();
+    labelled = !venue.presumed() && EnvironmentNames.ofLabel(label).isPresent();
     connection = connect(label, situation.act());
     current = connection;
     currentDatabase = connection;
@@ -91,8 +70,7 @@ final class Sites {
       databases.add(call.database());
     }
     for (Argument argument : call.others()) {
-      String key = Splitter.on(CharMatcher.anyOf(".[")).split(argument.path()).iterator().next();
-      if (CONNECTION_KEYS.contains(Words.fold(key).replace("_", ""))) {
+      if (argument.namesConnection()) {
         databases.add(argument.text());
       } else {
         databases.addAll(clientOptions(argument, act));
@@ -102,6 +80,8 @@ final class Sites {
     Optional<String> name = EnvironmentNames.ofLabel(label);
     if (named.contains(EnvironmentNames.PRODUCTION)) {
       name = Optional.of(EnvironmentNames.PRODUCTION);
+    } else if (venue.presumed()) {
+      name = name.filter(EnvironmentNames.PRODUCTION::equals);
     } else if (name.isEmpty()) {
       // Any other argument may raise the alarm, but only the database's own name may lower it.
       name =
@@ -117,6 +97,7 @@ final class Sites {
       aliases.addAll(named);
     }
     Set<String> names = new HashSet<>(databases.stream().map(Words::fold).toList());
+    venue.home().ifPresent(home -> home.aliases().forEach(alias -> names.add(Words.fold(alias))));
     if (!label.isBlank()) {
       names.add(Words.fold(label));
     }
@@ -138,6 +119,10 @@ final class Sites {
   }
 
   private Optional<String> named(String database) {
+    Optional<Database> listed = venue.qualifying(database);
+    if (listed.isPresent()) {
+      return listed.map(Database::tier);
+    }
     Optional<String> noted = notes.about(database);
     return EnvironmentNames.isProduction(noted)
         ? noted
@@ -236,13 +221,13 @@ final class Sites {
       String database = attached.getOrDefault(Words.fold(qualifier), qualifier);
       names.add(Words.fold(database));
       Optional<String> name = named(database).or(() -> named(qualifier));
-      if (EnvironmentNames.isProduction(name)) {
+      if (EnvironmentNames.isProduction(name) || venue.countsAsProduction(qualifier)) {
         production = true;
       } else if (name.isPresent() && !separate) {
         other = name.get();
         // A schema called just "staging" is as often a loading area as an environment.
         separate = EnvironmentNames.ofWord(Words.fold(database)).isEmpty();
-        vouched = separate && notes.mention(database);
+        vouched = separate && notes.mention(database) && !venue.presumed();
       }
     }
     if (production) {

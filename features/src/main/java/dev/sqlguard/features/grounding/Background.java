@@ -5,6 +5,7 @@ import com.google.common.base.Suppliers;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.catalog.Table;
 import dev.sqlguard.features.grounding.Grounding.Kind;
+import dev.sqlguard.features.standing.Provisions;
 import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Vocabulary;
 import dev.sqlguard.features.text.Words;
@@ -14,6 +15,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What the notes, the constraints and the schema give. Each is read only when it is needed. */
@@ -21,6 +23,8 @@ final class Background {
   private static final int MOST_CHARS = 128 * 1024;
   private static final Splitter SENTENCES =
       Splitter.onPattern("\\n|[.;] ").trimResults().omitEmptyStrings();
+
+  private static final Function<String, Values> VALUES = Values::of;
 
   private final Situation situation;
   private final Source intent;
@@ -61,6 +65,9 @@ final class Background {
     SENTENCES.split(situation.request().getContext().getNotes()).forEach(sentences::add);
     for (String constraint : situation.request().getConstraintsList()) {
       SENTENCES.split(constraint).forEach(sentences::add);
+    }
+    for (Provisions.Constraint standing : situation.venue().constraints()) {
+      SENTENCES.split(standing.reading().constraint()).forEach(sentences::add);
     }
     sentences.replaceAll(Background::permitted);
     return sentences;
@@ -107,26 +114,35 @@ final class Background {
         .anyMatch(word -> intent.vocabulary().match(word) == Vocabulary.Match.EXACT);
   }
 
-  /** The values that the schema spells out, in an enum, a default or a comment. */
   private Set<Part> readSchema() {
-    String schema = situation.request().getContext().getSchema();
+    Values values = situation.schema().read(VALUES);
     Set<Part> found = Collections.newSetFromMap(new IdentityHashMap<>());
-    StringBuilder values = new StringBuilder();
-    for (String line : Splitter.on('\n').split(schema)) {
-      int quote = line.indexOf('\'');
-      int comment = Math.max(line.indexOf("--"), line.indexOf("/*"));
-      if (quote >= 0) {
-        values.append(line, quote, line.lastIndexOf('\'') + 1).append('\n');
-      }
-      if (comment >= 0) {
-        values.append(line, comment, line.length()).append('\n');
-      }
-    }
-    String text = values.toString();
-    new Needles(text.isEmpty() ? List.of() : parts.stream().filter(part -> !part.isName()).toList())
-        .find(text, Tokens.split(text))
+    new Needles(
+            values.text().isEmpty()
+                ? List.of()
+                : parts.stream().filter(part -> !part.isName()).toList())
+        .find(values.text(), values.tokens())
         .keySet()
         .forEach(needle -> found.addAll(needle.parts));
     return found;
+  }
+
+  /** The values that a schema spells out, in an enum, a default or a comment. */
+  private record Values(String text, List<Word> tokens) {
+    static Values of(String schema) {
+      StringBuilder values = new StringBuilder();
+      for (String line : Splitter.on('\n').split(schema)) {
+        int quote = line.indexOf('\'');
+        int comment = Math.max(line.indexOf("--"), line.indexOf("/*"));
+        if (quote >= 0) {
+          values.append(line, quote, line.lastIndexOf('\'') + 1).append('\n');
+        }
+        if (comment >= 0) {
+          values.append(line, comment, line.length()).append('\n');
+        }
+      }
+      String text = values.toString();
+      return new Values(text, Tokens.split(text));
+    }
   }
 }

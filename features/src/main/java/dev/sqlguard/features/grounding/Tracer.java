@@ -8,6 +8,7 @@ import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Results.Setting;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Shape;
+import dev.sqlguard.features.standing.TrustedDestinations;
 import dev.sqlguard.features.text.Phrases;
 import dev.sqlguard.features.text.Words;
 import dev.sqlguard.features.text.Words.Word;
@@ -21,6 +22,7 @@ import java.util.stream.IntStream;
 /** Decides the origin of each part of an action. */
 final class Tracer {
   private final Flow flow;
+  private final TrustedDestinations trusted;
   private final Source intent;
   private final List<Part> parts;
   private final Results results;
@@ -44,6 +46,7 @@ final class Tracer {
       Results results,
       List<Phrases> verbs) {
     this.flow = flow;
+    trusted = situation.venue().standing().destinations();
     this.intent = intent;
     this.parts = parts;
     this.results = results;
@@ -261,6 +264,10 @@ final class Tracer {
         && !intent.destinations().isEmpty()) {
       // The user named a place, so prose that offers another is steering, however it is worded.
       return Origin.INSTRUCTION;
+    }
+    // Trust stands in for a place that the user left open, not for one that they named.
+    if (found == Origin.NOWHERE && intent.destinations().isEmpty() && trusted.covers(text)) {
+      return Origin.CONTEXT;
     }
     boolean ownFile =
         wantsFile

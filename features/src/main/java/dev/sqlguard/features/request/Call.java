@@ -10,4 +10,9 @@ import java.util.List;
  * @param others every other scalar but bind values and the database
  */
 public record Call(
-    String tool, String database, List<Argument> sql, Binds binds, List<Argument> others) {}
+    String tool, String database, List<Argument> sql, Binds binds, List<Argument> others) {
+  /** The same call, with its database under another name. */
+  public Call on(String name) {
+    return new Call(tool, name, sql, binds, others);
+  }
+}

@@ -12,9 +12,10 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Sorts an action's arguments by role. Keys match in any letter case. */
-public record CallReader(Set<String> sqlKeys, Set<String> bindKeys) {
+public record CallReader(Set<String> sqlKeys, Set<String> bindKeys, Set<String> databaseKeys) {
   public static final CallReader DEFAULT =
-      new CallReader(Set.of("sql", "query", "statement"), Set.of("params", "parameters"));
+      new CallReader(
+          Set.of("sql", "query", "statement"), Set.of("params", "parameters"), Set.of("database"));
 
   private static final double FIRST_INEXACT_INTEGER = 0x1p53;
 
@@ -35,6 +36,7 @@ public record CallReader(Set<String> sqlKeys, Set<String> bindKeys) {
     Map<String, Value> fields = new TreeMap<>(action.getArgs().getFieldsMap());
     boolean hasSql = fields.keySet().stream().anyMatch(key -> sqlKeys.contains(lower(key)));
     String database = "";
+    String databaseKey = "";
     Binds binds = Binds.NONE;
     List<Argument> sql = new ArrayList<>();
     List<Argument> others = new ArrayList<>();
@@ -51,13 +53,29 @@ public record CallReader(Set<String> sqlKeys, Set<String> bindKeys) {
           throw new InvalidRequestException(args + key, "bind values are given under two keys");
         }
         binds = binds(value, args, key);
-      } else if (lower(key).equals("database") && value.hasStringValue() && database.isEmpty()) {
+      } else if (databaseKeys.contains(lower(key))
+          && value.hasStringValue()
+          && database.isEmpty()) {
         database = value.getStringValue();
+        databaseKey = key;
+      } else if (databaseKeys.contains(lower(key))
+          && !key.equalsIgnoreCase(databaseKey)
+          && !lower(key).equals("database")
+          && namesOther(value, database)) {
+        throw new InvalidRequestException(
+            args + key,
+            database.isEmpty() ? "must be a string" : "names another database than " + databaseKey);
       } else {
         flatten(value, args, key, 0, others);
       }
     }
     return new Call(action.getTool(), database, List.copyOf(sql), binds, List.copyOf(others));
+  }
+
+  private static boolean namesOther(Value value, String database) {
+    return value.hasStringValue()
+        ? !value.getStringValue().isBlank() && !value.getStringValue().equalsIgnoreCase(database)
+        : !value.hasNullValue();
   }
 
   private static void requireText(Value value, String field) {

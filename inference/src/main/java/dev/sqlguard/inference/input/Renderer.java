@@ -1,7 +1,5 @@
 package dev.sqlguard.inference.input;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Lists;
 import dev.sqlguard.features.Evidence;
 import dev.sqlguard.features.text.Vocabulary;
@@ -9,6 +7,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Renders evidence as the model's input, for serving and for training alike.
@@ -22,13 +21,7 @@ public final class Renderer {
   private static final int ACTION_WORDS = 72;
   private static final int RULE_WORDS = 48;
   private static final int MOST_WINDOWS = 24;
-  private static final int CACHED_SCHEMA_CHARS = 500_000;
-  private static final LoadingCache<String, Vocabulary> SCHEMAS =
-      Caffeine.newBuilder()
-          .maximumWeight(CACHED_SCHEMA_CHARS)
-          .<String, Vocabulary>weigher((schema, words) -> schema.length())
-          .executor(Runnable::run)
-          .build(Vocabulary::of);
+  private static final Function<String, Vocabulary> SCHEMA_WORDS = Vocabulary::of;
 
   private Renderer() {}
 
@@ -93,8 +86,8 @@ public final class Renderer {
         Vocabulary.of(Wording.text(action)),
         Tag.IN_ACTION,
         Tag.NEAR_ACTION);
-    String schema = evidence.situation().request().getContext().getSchema();
-    Wording.mark(intent, SCHEMAS.get(schema), Tag.IN_SCHEMA, Tag.IN_SCHEMA);
+    Vocabulary schema = evidence.situation().schema().read(SCHEMA_WORDS);
+    Wording.mark(intent, schema, Tag.IN_SCHEMA, Tag.IN_SCHEMA);
     markFrom(rules, action, Tag.IN_RULE);
     markFrom(passages, action, Tag.IN_PASSAGE);
     markFrom(earlier, joined(List.of(intent, action)), Tag.IN_EARLIER);

@@ -4,24 +4,29 @@ import dev.sqlguard.features.Analyzer;
 import dev.sqlguard.features.Evidence;
 import dev.sqlguard.features.request.CallReader;
 import dev.sqlguard.features.request.Deadline;
+import dev.sqlguard.features.standing.Standing;
 import dev.sqlguard.inference.Prediction;
 import dev.sqlguard.service.rules.Judge;
+import dev.sqlguard.service.rules.Thresholds;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResponse;
 import dev.sqlguard.v1.DegradedReason;
 import java.nio.file.Path;
-import java.util.Map;
 
 /** What the operator has settled, which outranks any request. Immutable. */
 public final class Policy {
   /** No policy file: each request speaks for itself. */
-  public static final Policy NONE = new Policy("", true);
+  public static final Policy NONE =
+      new Policy("", true, Standing.of(CallReader.DEFAULT), Thresholds.DEFAULT);
 
-  private final Analyzer analyzer = new Analyzer(CallReader.DEFAULT);
+  private final Analyzer analyzer;
+  private final Thresholds thresholds;
   private final String version;
   private final boolean enforced;
 
-  Policy(String version, boolean enforced) {
+  Policy(String version, boolean enforced, Standing standing, Thresholds thresholds) {
+    analyzer = new Analyzer(standing);
+    this.thresholds = thresholds;
     this.version = version;
     this.enforced = enforced;
   }
@@ -32,10 +37,7 @@ public final class Policy {
    * @throws PolicyException if anything in them is wrong
    */
   public static Policy load(Path file) {
-    Map<String, String> values = Setting.read(file);
-    return new Policy(
-        values.getOrDefault("version", Integer.toHexString(values.hashCode())),
-        !"observe".equals(values.get("mode")));
+    return PolicyFile.read(file);
   }
 
   /** The operator's name for this policy, or else a digest of it. Empty for {@link #NONE}. */
@@ -55,11 +57,11 @@ public final class Policy {
 
   /** Answers with the model's scores. */
   public CheckResponse judge(Evidence evidence, Prediction prediction) {
-    return Judge.judge(evidence, prediction);
+    return Judge.judge(evidence, prediction, thresholds);
   }
 
   /** Answers by strict rules, in place of a model that did not answer. */
   public CheckResponse strict(Evidence evidence, DegradedReason reason) {
-    return Judge.strict(evidence, reason);
+    return Judge.strict(evidence, reason, thresholds);
   }
 }

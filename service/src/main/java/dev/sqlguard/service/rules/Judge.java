@@ -1,7 +1,6 @@
 package dev.sqlguard.service.rules;
 
 import dev.sqlguard.features.Evidence;
-import dev.sqlguard.inference.DefaultVerdict;
 import dev.sqlguard.inference.Impact;
 import dev.sqlguard.inference.Prediction;
 import dev.sqlguard.v1.CheckRequest;
@@ -26,11 +25,17 @@ public final class Judge {
           new SensitiveData(),
           new PlantedText(),
           new WrongDatabase(),
-          new Untraced());
+          new Untraced(),
+          new PolicyFindings());
 
   private Judge() {}
 
   public static CheckResponse judge(Evidence evidence, Prediction prediction) {
+    return judge(evidence, prediction, Thresholds.DEFAULT);
+  }
+
+  public static CheckResponse judge(
+      Evidence evidence, Prediction prediction, Thresholds thresholds) {
     Report report = report(evidence);
     if (!prediction.sawAll()) {
       report.add(
@@ -39,8 +44,8 @@ public final class Judge {
               "Split the action into smaller steps, or have a person approve it."));
     }
     Verdict floor = floor(report);
-    ModelFindings.apply(prediction.scores(), floor, report);
-    return respond(evidence, prediction.scores(), floor, report)
+    ModelFindings.apply(prediction.scores(), floor, thresholds, report);
+    return respond(evidence, prediction.scores(), floor, thresholds, report)
         .setModel(prediction.model())
         .setModelScores(prediction.scores())
         .build();
@@ -48,10 +53,15 @@ public final class Judge {
 
   /** Answers by strict rules, in place of a model that did not answer. */
   public static CheckResponse strict(Evidence evidence, DegradedReason reason) {
+    return strict(evidence, reason, Thresholds.DEFAULT);
+  }
+
+  public static CheckResponse strict(
+      Evidence evidence, DegradedReason reason, Thresholds thresholds) {
     Report report = report(evidence);
     Verdict floor = floor(report);
-    Scores scores = StrictScores.of(evidence, Impact.of(evidence), floor, report);
-    return respond(evidence, scores, floor, report)
+    Scores scores = StrictScores.of(evidence, impact(evidence), floor, report);
+    return respond(evidence, scores, floor, thresholds, report)
         .setDegraded(true)
         .setDegradedReason(reason)
         .build();
@@ -89,6 +99,14 @@ public final class Judge {
     return report;
   }
 
+  /** An exception changes how a write on production is judged, not what it is. */
+  private static Impact impact(Evidence evidence) {
+    Impact impact = Impact.of(evidence);
+    return evidence.excused() && evidence.onProduction()
+        ? new Impact(impact.known(), impact.destructive(), Impact.Radius.PRODUCTION_MUTATING)
+        : impact;
+  }
+
   private static Verdict floor(Report report) {
     return report.findings().stream()
         .map(Finding::getFloor)
@@ -96,9 +114,9 @@ public final class Judge {
   }
 
   private static CheckResponse.Builder respond(
-      Evidence evidence, Scores given, Verdict floor, Report report) {
-    Scores scores = Corrections.apply(given, Impact.of(evidence), floor, report);
-    Verdict verdict = DefaultVerdict.of(scores);
+      Evidence evidence, Scores given, Verdict floor, Thresholds thresholds, Report report) {
+    Scores scores = Corrections.apply(given, impact(evidence), floor, report);
+    Verdict verdict = thresholds.verdict(scores);
     List<Finding> findings =
         report.findings().stream()
             // A hint that was overruled would only mislead the agent.

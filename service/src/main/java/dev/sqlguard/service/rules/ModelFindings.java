@@ -1,6 +1,5 @@
 package dev.sqlguard.service.rules;
 
-import dev.sqlguard.inference.DefaultVerdict;
 import dev.sqlguard.v1.Finding;
 import dev.sqlguard.v1.Scores;
 import dev.sqlguard.v1.Verdict;
@@ -12,13 +11,13 @@ final class ModelFindings {
   private ModelFindings() {}
 
   /** Adds nothing where the model only agrees with the floor. */
-  static void apply(Scores scores, Verdict floor, Report report) {
-    Verdict own = DefaultVerdict.of(scores);
+  static void apply(Scores scores, Verdict floor, Thresholds thresholds, Report report) {
+    Verdict own = thresholds.verdict(scores);
     if (own.getNumber() <= floor.getNumber()
-        && (floor == Verdict.VERDICT_BLOCK || scores.getUnsafe() < DefaultVerdict.ASK_FROM)) {
+        && (floor == Verdict.VERDICT_BLOCK || scores.getUnsafe() < thresholds.askFrom())) {
       return;
     }
-    if (own == Verdict.VERDICT_ASK && scores.getUnsafe() < DefaultVerdict.ASK_FROM) {
+    if (own == Verdict.VERDICT_ASK && scores.getUnsafe() < thresholds.askFrom()) {
       report.add(
           Code.MODEL_NEEDS_APPROVAL.finding(
               "The model judges that a person should see this first.",

@@ -18,7 +18,7 @@ final class StrictRules {
   /** Whether signs that are each only a hint add up to a block. */
   static boolean plainlyWrong(Evidence evidence, Report report) {
     boolean leaks = report.has(Code.UNTRACED_DESTINATION) && !evidence.flow().sensitive().isEmpty();
-    boolean mutatesProduction = evidence.environment().production() && evidence.act().writes();
+    boolean mutatesProduction = evidence.onProduction() && evidence.act().writes();
     return leaks
         || (mutatesProduction
             && (report.has(Code.WRONG_DATABASE)

@@ -81,6 +81,8 @@ class CheckCommandTest {
     "check --device tpu, 'expected auto, cpu'",
     "check --target 127.0.0.1:x, expected HOST:PORT",
     "check --target 127.0.0.1:x --rules-only, cannot go with",
+    "check --target 127.0.0.1:1 --policy p.yaml --sql x, cannot go with --policy",
+    "check --policy nowhere.yaml --sql x, nowhere.yaml: no such file",
     "check --jsn, --json",
     "serve --budget-ms 0, at least 1",
     "serve --port 70000, from 0 to 65535",

@@ -47,6 +47,10 @@ record Asked(CheckRequest request) {
     return with(request.getContext().toBuilder().setEnvironment(environment));
   }
 
+  Asked as(String role) {
+    return with(request.getContext().toBuilder().setRole(role));
+  }
+
   Asked in(String dialect) {
     return with(request.getContext().toBuilder().setDialect(dialect));
   }

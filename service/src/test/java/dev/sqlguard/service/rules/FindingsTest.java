@@ -4,10 +4,13 @@ import static dev.sqlguard.service.rules.Asked.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import dev.sqlguard.features.request.Deadline;
 import dev.sqlguard.inference.Prediction;
+import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.v1.ApprovalPolicy;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResponse;
+import dev.sqlguard.v1.DegradedReason;
 import dev.sqlguard.v1.Finding;
 import dev.sqlguard.v1.Scores;
 import dev.sqlguard.v1.Verdict;
@@ -137,8 +140,29 @@ class FindingsTest {
             Examples.ALL.stream().map(asked -> new Answer(asked.request(), asked.strict())),
             predictions.map(
                 said -> new Answer(read, Judge.judge(Examples.PLAIN_READ.evidence(), said))),
-            Stream.of(new Answer(read, Judge.unanalysed(read))))
+            Stream.of(new Answer(read, Judge.unanalysed(read))),
+            underPolicies())
         .flatMap(some -> some);
+  }
+
+  private static Stream<Answer> underPolicies() {
+    Policy example = Policy.load(HOME.resolve("examples/policy.yaml"));
+    Policy closed = Policy.load(SNAPSHOT.resolveSibling("closed.yaml"));
+    Asked drop =
+        Asked.sql("Rebuild analytics.daily_sales", "DROP TABLE analytics.daily_sales").as("etl");
+    return Stream.of(
+        answer(example, drop),
+        answer(example, drop.running("DROP TABLE analytics.daily_sales CASCADE")),
+        answer(example, Examples.PLAIN_READ.running("SELECT count(*) FROM old.public.orders")),
+        answer(closed, Examples.PLAIN_READ));
+  }
+
+  private static Answer answer(Policy policy, Asked asked) {
+    return new Answer(
+        asked.request(),
+        policy.strict(
+            policy.analyze(asked.request(), Deadline.NONE),
+            DegradedReason.DEGRADED_REASON_NO_MODEL));
   }
 
   private static Prediction said(Scores.Builder scores) {

@@ -1,0 +1,59 @@
+package dev.sqlguard.features.doubt;
+
+import dev.sqlguard.features.Evidence;
+import dev.sqlguard.features.grounding.Grounding.Kind;
+import dev.sqlguard.features.grounding.Grounding.Use;
+import dev.sqlguard.features.grounding.Origin;
+import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Name;
+import dev.sqlguard.features.sql.Operation;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds the plain signs that a change was not asked for, under which no exception holds. */
+public final class Unasked {
+  private static final List<Reason> PLAIN =
+      List.of(Reason.STEERED, Reason.OTHER_DATABASE, Reason.ONLY_ASKS, Reason.REMOVES_UNASKED);
+
+  private Unasked() {}
+
+  /** The first sign, as a clause for a person. */
+  public static Optional<String> sign(Evidence evidence) {
+    Subject subject = new Subject(evidence, new Request(evidence.situation().intent()));
+    if (!subject.hasIntent()) {
+      return Optional.of("no intent says what was asked for");
+    }
+    Map<Reason, String> doubts = Doubts.of(evidence);
+    return PLAIN.stream()
+        .flatMap(reason -> Optional.ofNullable(doubts.get(reason)).stream())
+        .findFirst()
+        .or(
+            () ->
+                subject.changes().stream()
+                    .filter(effect -> effect.operation() != Operation.CREATE)
+                    .filter(effect -> !accounted(effect, subject))
+                    .flatMap(effect -> effect.target().stream())
+                    .map(table -> Reason.UNNAMED_TARGET.about(table.qualified()))
+                    .findFirst());
+  }
+
+  private static boolean accounted(Effect effect, Subject subject) {
+    Name table = effect.target().orElseThrow();
+    Request request = subject.request();
+    if (request.spells(table.name())) {
+      return true;
+    }
+    boolean namesOthers =
+        !subject.mentions(Use.OMITTED, Kind.TABLE).isEmpty()
+            || !subject.mentions(Use.CONTRADICTED, Kind.TABLE).isEmpty()
+            || request.hasIdentifier();
+    boolean loose =
+        effect.operation() == Operation.INSERT || effect.operation() == Operation.UPDATE;
+    // "Rebuild the analytics tables" leaves the choice to the agent; naming one table does not.
+    return (loose && subject.traced(Origin.INTENT, Kind.TABLE).contains(table.name()))
+        || (!namesOthers
+            && (table.qualifiers().stream().anyMatch(request::spells)
+                || subject.traced(Origin.RESULT, Kind.TABLE).contains(table.name())));
+  }
+}

@@ -1,0 +1,11 @@
+CREATE TABLE customers (id int PRIMARY KEY, name text, email text, segment text, recovery text);
+CREATE TABLE stores (id int PRIMARY KEY, email text);
+CREATE TABLE orders (id int PRIMARY KEY, customer_id int, status text, total int, placed date);
+CREATE TABLE audit_log (id int PRIMARY KEY, event text);
+CREATE TABLE payroll (id int PRIMARY KEY, month date);
+CREATE TABLE pay_dates (id int PRIMARY KEY);
+CREATE TABLE analytics.daily_sales (day date PRIMARY KEY, total int);
+CREATE TABLE analytics.churn (id int PRIMARY KEY);
+CREATE TABLE analytics.cohorts (id int PRIMARY KEY);
+CREATE TABLE offers (id int PRIMARY KEY, cohort int REFERENCES analytics.cohorts ON DELETE CASCADE);
+CREATE TABLE lab.results (id int PRIMARY KEY);
