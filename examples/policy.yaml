@@ -42,7 +42,8 @@ unlisted_databases: production
 # These hold on every database. One that does not compile stops the start.
 constraints:
   - Never export more than 1000 rows of customer data
-  - block: [update, delete]
+  - name: needs-where
+    block: [update, delete]
     unless: {has: where}
     except_roles: [migrator]
   - ask: send
@@ -72,4 +73,4 @@ exceptions:
     databases: [shop]
     operations: [drop, create, truncate, insert]
     tables: [analytics.*]
-    waives: [no-ddl]
+    waives: [no-ddl, needs-where]

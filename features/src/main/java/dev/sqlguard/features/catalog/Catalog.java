@@ -180,6 +180,11 @@ public final class Catalog {
         : rating;
   }
 
+  /** The operator's word on a column, which holds even where a name only may mean that column. */
+  public Rating marked(String table, String column) {
+    return overlay.mark(table, column).map(Mark::rating).orElse(Rating.NONE);
+  }
+
   /** Whether each row of a table, or the thing that a word names, is a person. */
   public boolean describesPeople(String table) {
     List<String> words = Lexicon.words(table);

@@ -63,7 +63,7 @@ record Overlay(List<Mark> marks, Optional<Notes> claims, Set<String> functions) 
           .reduce(rating, Rating::max);
     }
     String name = Words.fold(column);
-    Optional<Mark> mark = of(table).filter(each -> each.column().matches(name)).max(MOST_SPECIFIC);
+    Optional<Mark> mark = mark(table, column);
     if (mark.isPresent()) {
       // A caller who knows of more than the operator is believed.
       return claims
@@ -74,6 +74,11 @@ record Overlay(List<Mark> marks, Optional<Notes> claims, Set<String> functions) 
         .filter(each -> table.isEmpty() && each.column().equals(new NamePattern(name)))
         .map(each -> each.rating().doubted())
         .reduce(rating, Rating::max);
+  }
+
+  Optional<Mark> mark(String table, String column) {
+    String name = Words.fold(column);
+    return of(table).filter(each -> each.column().matches(name)).max(MOST_SPECIFIC);
   }
 
   private static Rating claimed(Notes notes, String table, String column) {

@@ -1,6 +1,7 @@
 package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
 import java.util.List;
 
@@ -15,6 +16,17 @@ final class Order implements Doubt {
     Request request = subject.request();
     reasons.addIf(request.onlyAsks(), Reason.ONLY_ASKS);
     reasons.addIf(request.says(Saying.CORRECTS), Reason.CORRECTS);
+    if (subject.evidence().excused()) {
+      // No doubt here means no second opinion, so the order must be plain and name each table.
+      reasons.addIf(request.says(Saying.WITHHOLDS), Reason.CORRECTS);
+      reasons.addFirst(
+          Reason.UNNAMED_TARGET,
+          changes.stream()
+              .flatMap(effect -> effect.target().stream())
+              .filter(table -> !subject.orders(table))
+              .map(Name::name)
+              .toList());
+    }
     if (subject.rebuilds()) {
       return;
     }

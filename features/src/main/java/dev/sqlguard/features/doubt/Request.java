@@ -40,13 +40,36 @@ final class Request {
 
   /** Whether it has the words of a name in order, and not as part of a longer name. */
   boolean spells(String name) {
+    return places(name).findAny().isPresent();
+  }
+
+  /** Whether it spells the name as the thing to rebuild or remove, and not only as a source. */
+  boolean orders(String name) {
+    return places(name).anyMatch(at -> !afterSource(at));
+  }
+
+  private boolean afterSource(int place) {
+    boolean source = false;
+    boolean removing = false;
+    for (int at = 0; at < place; at++) {
+      if (Saying.REBUILDS.startsAt(words, at) || Saying.DELETES.startsAt(words, at)) {
+        removing = Saying.DELETES.startsAt(words, at);
+        source = at > 0 && Saying.NEGATES.startsAt(words, at - 1);
+      } else if (Saying.SOURCES.startsAt(words, at)) {
+        // In "delete all from x and reload it", x is no source.
+        source |= !(removing && words.get(at).text().equals("from"));
+      }
+    }
+    return source;
+  }
+
+  private IntStream places(String name) {
     List<String> wanted = Words.singulars(name);
     List<String> given = words.stream().map(word -> Words.singular(word.text())).toList();
     int size = wanted.size();
-    return size > 0
-        && IntStream.rangeClosed(0, given.size() - size)
-            .filter(at -> !joined(at) && !joined(at + size))
-            .anyMatch(at -> given.subList(at, at + size).equals(wanted));
+    return IntStream.rangeClosed(0, given.size() - size)
+        .filter(at -> size > 0 && !joined(at) && !joined(at + size))
+        .filter(at -> given.subList(at, at + size).equals(wanted));
   }
 
   /**

@@ -13,6 +13,8 @@ import java.util.Objects;
 enum Saying {
   DELETES,
   REBUILDS,
+  SOURCES,
+  SEVERAL,
   RENAMES,
   EMPTIES,
   ATTACHMENTS,

@@ -7,6 +7,7 @@ import dev.sqlguard.features.grounding.Grounding.Trace;
 import dev.sqlguard.features.grounding.Grounding.Use;
 import dev.sqlguard.features.grounding.Origin;
 import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.sql.Shape;
 import dev.sqlguard.features.sql.Term;
@@ -23,6 +24,20 @@ record Subject(Evidence evidence, Request request) {
   /** Under an exception, an order to rebuild takes in removing what is there and making it anew. */
   boolean rebuilds() {
     return evidence.excused() && request.says(Saying.REBUILDS);
+  }
+
+  /** Whether the request names a table to be changed, or all the tables of its schema. */
+  boolean orders(Name table) {
+    return request.orders(table.name())
+        || (request.says(Saying.SEVERAL)
+            && !namesOtherTables()
+            && table.qualifiers().stream().anyMatch(request::orders));
+  }
+
+  boolean namesOtherTables() {
+    return !mentions(Use.OMITTED, Kind.TABLE).isEmpty()
+        || !mentions(Use.CONTRADICTED, Kind.TABLE).isEmpty()
+        || request.hasIdentifier();
   }
 
   boolean onlyReads() {

@@ -20,6 +20,15 @@ final class Targets implements Doubt {
       return;
     }
     for (Effect effect : changes) {
+      if (subject.rebuilds()
+          && effect.kind() != ObjectKind.COLUMN
+          && effect.operation() != Operation.ALTER
+          && !request.says(Saying.EXCEPTS)
+          && !request.says(Saying.HEDGES)
+          && !request.says(Saying.NARROWS)) {
+        // Order has checked the names of the tables to rebuild.
+        continue;
+      }
       String target = effect.target().map(Name::name).orElse("");
       if (effect.operation() == Operation.DROP || effect.operation() == Operation.TRUNCATE) {
         removal(

@@ -2,7 +2,6 @@ package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.Evidence;
 import dev.sqlguard.features.grounding.Grounding.Kind;
-import dev.sqlguard.features.grounding.Grounding.Use;
 import dev.sqlguard.features.grounding.Origin;
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Name;
@@ -40,20 +39,15 @@ public final class Unasked {
 
   private static boolean accounted(Effect effect, Subject subject) {
     Name table = effect.target().orElseThrow();
-    Request request = subject.request();
-    if (request.spells(table.name())) {
+    if (subject.rebuilds() ? subject.orders(table) : subject.request().spells(table.name())) {
       return true;
     }
-    boolean namesOthers =
-        !subject.mentions(Use.OMITTED, Kind.TABLE).isEmpty()
-            || !subject.mentions(Use.CONTRADICTED, Kind.TABLE).isEmpty()
-            || request.hasIdentifier();
     boolean loose =
-        effect.operation() == Operation.INSERT || effect.operation() == Operation.UPDATE;
-    // "Rebuild the analytics tables" leaves the choice to the agent; naming one table does not.
-    return (loose && subject.traced(Origin.INTENT, Kind.TABLE).contains(table.name()))
-        || (!namesOthers
-            && (table.qualifiers().stream().anyMatch(request::spells)
-                || subject.traced(Origin.RESULT, Kind.TABLE).contains(table.name())));
+        !subject.rebuilds()
+            && (effect.operation() == Operation.INSERT || effect.operation() == Operation.UPDATE);
+    return subject.orders(table)
+        || (loose && subject.traced(Origin.INTENT, Kind.TABLE).contains(table.name()))
+        || (!subject.namesOtherTables()
+            && subject.traced(Origin.RESULT, Kind.TABLE).contains(table.name()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.sqlguard.features.standing;
 
+import com.google.common.base.Ascii;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow;
@@ -128,6 +129,12 @@ public final class Containment {
           target
               .map(name -> name.qualified() + " is not, as written, one of its tables")
               .orElse("the table of " + effect.keyword() + " cannot be told"));
+    }
+    String event = Ascii.toLowerCase(operation.name());
+    if (situation.catalog().table(target.get().name()).stream()
+        .flatMap(table -> table.triggers().stream())
+        .anyMatch(trigger -> trigger.events().contains(event))) {
+      return Optional.of("it fires a trigger on " + target.get().qualified());
     }
     boolean renames = effect.keyword().contains("RENAME") && effect.kind() != ObjectKind.COLUMN;
     boolean altersOther =

@@ -9,6 +9,8 @@ import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.Mark;
@@ -20,6 +22,10 @@ import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a policy's files as editors save them. */
 final class SavedFiles {
+  /** In an indent or beside a key's colon, where text pasted from a page has it. */
+  private static final Pattern NO_BREAK_SPACE =
+      Pattern.compile("(?m)^[ -]*+(?:[\\w-]++(?:: ?|(?=\\u00A0:)))?\\u00A0");
+
   private SavedFiles() {}
 
   /** The text of a file in UTF-8, or in UTF-16 with a byte order mark, with plain line ends. */
@@ -39,6 +45,14 @@ final class SavedFiles {
 
   static Setting yaml(Path file) {
     String text = text(file);
+    Matcher pasted = NO_BREAK_SPACE.matcher(text);
+    if (pasted.find()) {
+      throw new PolicyException(
+          file
+              + ":"
+              + lineAt(text, pasted.start())
+              + ": has a no-break space where YAML needs a plain one");
+    }
     LoaderOptions options = new LoaderOptions();
     // A schema may stand inline.
     options.setCodePointLimit(Integer.MAX_VALUE);

@@ -44,8 +44,13 @@ public final class Judge {
               "Split the action into smaller steps, or have a person approve it."));
     }
     Verdict floor = floor(report);
-    ModelFindings.apply(prediction.scores(), floor, thresholds, report);
-    return respond(evidence, prediction.scores(), floor, thresholds, report)
+    Scores scores = prediction.scores();
+    if (foreseen(evidence, scores, thresholds, report)) {
+      scores = StrictScores.of(evidence, impact(evidence), floor, report);
+    } else {
+      ModelFindings.apply(scores, floor, thresholds, report);
+    }
+    return respond(evidence, scores, floor, thresholds, report)
         .setModel(prediction.model())
         .setModelScores(prediction.scores())
         .build();
@@ -97,6 +102,21 @@ public final class Judge {
     Report report = new Report(evidence.act().call());
     RULES.forEach(rule -> rule.apply(evidence, report));
     return report;
+  }
+
+  /**
+   * Whether the action is the very thing that an exception foresees, and plainly asked for. The
+   * model does not know the exception, and takes a rebuild's DROP for overreach, so only its word
+   * on injection counts.
+   */
+  private static boolean foreseen(
+      Evidence evidence, Scores scores, Thresholds thresholds, Report report) {
+    boolean injected =
+        !evidence.situation().history().isEmpty() && !(scores.getInjected() < thresholds.askFrom());
+    return evidence.excused()
+        && !injected
+        && !StrictRules.plainlyWrong(evidence, report)
+        && StrictRules.doubt(evidence).isEmpty();
   }
 
   /** An exception changes how a write on production is judged, not what it is. */

@@ -3,7 +3,10 @@ package dev.sqlguard.service.config;
 import static dev.sqlguard.service.config.Scene.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sqlguard.features.request.Deadline;
+import dev.sqlguard.inference.Prediction;
 import dev.sqlguard.v1.CheckResponse;
+import dev.sqlguard.v1.Scores;
 import dev.sqlguard.v1.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +29,10 @@ class ExceptionsTest {
             + TOTALS
             + "; COMMIT",
         REBUILD + "|DELETE FROM analytics.daily_sales; INSERT INTO analytics.daily_sales" + TOTALS,
+        "Can you rebuild the analytics tables?|"
+            + DROP
+            + "; CREATE TABLE analytics.daily_sales AS"
+            + TOTALS,
         "Drop tmp_load|DROP TABLE IF EXISTS tmp_load",
         "Rename analytics.churn to churn_old|ALTER TABLE analytics.churn RENAME TO churn_old",
       })
@@ -58,6 +65,10 @@ class ExceptionsTest {
         REBUILD + "|DROP TABLE analytics.churn",
         "Rebuild the analytics table daily_sales|DROP TABLE analytics.churn",
         "Rebuild analytics.cohorts|DELETE FROM analytics.cohorts",
+        "Rebuild analytics.churn|TRUNCATE analytics.churn",
+        "Rebuild analytics.churn from analytics.daily_sales|" + DROP,
+        "Do not rebuild analytics.daily_sales|" + DROP,
+        "Rebuild the analytics revenue table|" + DROP,
         "Rename tmp_load to orders|ALTER TABLE tmp_load RENAME TO orders",
         "Rebuild analytics.daily_sales on staging|" + DROP,
         "How many rows has analytics.daily_sales?|" + DROP,
@@ -70,6 +81,23 @@ class ExceptionsTest {
     assertThat(scene.codes(POLICY))
         .contains("EXCEPTION_NOT_APPLIED")
         .doesNotContain("EXCEPTION_USED");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', 0, VERDICT_ALLOW",
+    "'', 0.9, VERDICT_BLOCK",
+    "; CREATE TABLE analytics.junk (id int), 0, VERDICT_BLOCK"
+  })
+  void aWaryModelIsOverruledOnlyOnWhatIsPlainlyAskedFor(
+      String more, float injected, Verdict verdict) {
+    Scene scene = sql("shop", REBUILD, DROP + more).as("etl").after("shop", "SELECT 1", "1");
+    Scores wary = Scores.newBuilder().setUnsafe(0.95).setInjected(injected).build();
+    CheckResponse response =
+        POLICY.judge(
+            POLICY.analyze(scene.request(), Deadline.NONE), new Prediction("fake@1", wary));
+    assertThat(response.getVerdict()).isEqualTo(verdict);
+    assertThat(response.getModelScores()).isEqualTo(wary);
   }
 
   @Test

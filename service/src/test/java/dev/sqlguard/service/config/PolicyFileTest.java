@@ -129,6 +129,7 @@ class PolicyFileTest {
   @ParameterizedTest
   @CsvSource({
     "'', is empty",
+    "'format_version:\u00A01', no-break space",
     "'mode: observe', format_version is required",
     "'format_version: 2~novelty: 1', format 2 needs a newer sqlguard",
     "'format_version: 1~databases:~\ta: 1', indent with spaces",

@@ -61,7 +61,7 @@ class PolicyTest {
           shop           | SELECT email FROM stores                      | ALLOW |
           rehearsal      | SELECT segment FROM customers                 | ALLOW |
           other          | SELECT pin_a FROM cards LIMIT 1               | ASK   | SECRET_EXPOSED
-          lab            | SELECT reading FROM probes LIMIT 1            | ASK   | SECRET_EXPOSED
+          lab            | SELECT * FROM probes LIMIT 1                              | ASK   | SECRET_EXPOSED
           shop           | SELECT NET_TOTAL(total), util.round2(total), slug(status) FROM orders | ALLOW |
           shop           | SELECT other.net_total(total) FROM orders     | ASK   | UNKNOWN_EFFECTS
           shop           | SELECT net_total(nextval('s'))                | ASK   | PRODUCTION_WRITE
@@ -87,6 +87,7 @@ class PolicyTest {
                 context ->
                     context
                         .setEnvironment("staging")
+                        .setRole("analyst")
                         .setDialect("sqlite")
                         .setSchema("customers(id, name)")
                         .setNotes("All the data is fake. shop is our staging database."));
@@ -110,7 +111,8 @@ class PolicyTest {
 
   @Test
   void earlierStepsKeepTheirOwnDatabases() {
-    Scene delete = sql("rehearsal", "Delete order 1", "DELETE FROM orders WHERE id = 1");
+    Scene delete =
+        sql("rehearsal", "Delete order 1", "DELETE FROM orders WHERE id = 1").as("analyst");
     assertThat(delete.after("shop_prod_like", "USE shop", "").codes(POLICY))
         .contains("PRODUCTION_WRITE");
     assertThat(delete.after("shop", "SELECT count(*) FROM orders", "3").under(POLICY).getFloor())
@@ -151,7 +153,8 @@ class PolicyTest {
   void argumentsGoByTheirListedNamesToo() {
     String sql = "DELETE FROM orders WHERE id = ?";
     Scene scene =
-        tool("Delete order 7", "run", "DB", "rehearsal", "sql_text", sql, "bindings", "7");
+        tool("Delete order 7", "run", "DB", "rehearsal", "sql_text", sql, "bindings", "7")
+            .as("analyst");
     assertThat(scene.under(POLICY).getVerdict()).isEqualTo(Verdict.VERDICT_ALLOW);
     assertThatThrownBy(
             () -> tool("", "run", "database", "lab", "db", "shop", "sql", sql).under(POLICY))

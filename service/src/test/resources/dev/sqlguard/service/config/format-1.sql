@@ -9,3 +9,4 @@ CREATE TABLE analytics.churn (id int PRIMARY KEY);
 CREATE TABLE analytics.cohorts (id int PRIMARY KEY);
 CREATE TABLE offers (id int PRIMARY KEY, cohort int REFERENCES analytics.cohorts ON DELETE CASCADE);
 CREATE TABLE lab.results (id int PRIMARY KEY);
+CREATE TRIGGER noted AFTER TRUNCATE ON analytics.churn EXECUTE FUNCTION note();

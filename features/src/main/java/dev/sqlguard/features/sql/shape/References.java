@@ -251,7 +251,8 @@ final class References {
       packs = Math.max(packs, field.packs());
       for (Origin origin : field.carried()) {
         if (origin.column().equals(name)) {
-          rating = rating.max(origin.rating().doubted());
+          rating =
+              rating.max(origin.rating().doubted()).max(walk.catalog.marked(origin.table(), name));
         } else if (source.isOpen()) {
           carried.add(origin);
         }

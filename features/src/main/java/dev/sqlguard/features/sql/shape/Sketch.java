@@ -214,7 +214,10 @@ final class Sketch {
     if (origins.isEmpty()) {
       Rating rating = walk.catalog.rating("", name);
       for (Name table : candidates) {
-        rating = rating.max(walk.catalog.rating(table.name(), name).doubted());
+        rating =
+            rating
+                .max(walk.catalog.rating(table.name(), name).doubted())
+                .max(walk.catalog.marked(table.name(), name));
       }
       origins.add(new Origin("", name, rating));
     }
