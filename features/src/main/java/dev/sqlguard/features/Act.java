@@ -10,11 +10,17 @@ import java.util.List;
 /** An action and what its SQL does. */
 public record Act(Call call, List<Script> scripts) {
   public List<Statement> statements() {
-    return scripts.stream().flatMap(script -> script.statements().stream()).toList();
+    // Asked dozens of times in a check, and nearly always of one statement.
+    return scripts.size() == 1
+        ? scripts.get(0).statements()
+        : scripts.stream().flatMap(script -> script.statements().stream()).toList();
   }
 
   public List<Effect> effects() {
-    return statements().stream().flatMap(statement -> statement.effects().stream()).toList();
+    List<Statement> all = statements();
+    return all.size() == 1
+        ? all.get(0).effects()
+        : all.stream().flatMap(statement -> statement.effects().stream()).toList();
   }
 
   /** Whether its SQL changes, or may change, anything. */

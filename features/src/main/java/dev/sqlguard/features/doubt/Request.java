@@ -24,7 +24,7 @@ final class Request {
     List<Word> split = Words.split(text);
     this.text = text;
     words = split;
-    vocabulary = Suppliers.memoize(() -> Vocabulary.of(text, split));
+    vocabulary = Suppliers.memoize(() -> Vocabulary.of(text));
   }
 
   boolean says(Saying saying) {

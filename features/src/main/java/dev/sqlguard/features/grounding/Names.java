@@ -1,5 +1,7 @@
 package dev.sqlguard.features.grounding;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.sqlguard.features.text.Numbers;
 import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Vocabulary;
@@ -9,10 +11,22 @@ import java.util.List;
 
 /** Compares the names of tables and columns with prose. */
 final class Names {
+  private static final int CACHED_CHARS = 200_000;
+  private static final LoadingCache<String, List<String>> CORES =
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_CHARS)
+          .<String, List<String>>weigher((name, core) -> name.length() + 1)
+          .executor(Runnable::run)
+          .build(Names::readCore);
+
   private Names() {}
 
   /** The words of a name that tell its topic: {@code tbl_fm_member} is member. */
   static List<String> core(String name) {
+    return CORES.get(name);
+  }
+
+  private static List<String> readCore(String name) {
     List<String> all = Words.split(name).stream().map(Word::text).toList();
     List<String> core =
         all.stream()

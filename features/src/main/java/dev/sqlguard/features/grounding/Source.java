@@ -37,7 +37,7 @@ final class Source {
   Source(String text) {
     this.text = text;
     words = Words.split(text);
-    vocabulary = Vocabulary.of(text, words);
+    vocabulary = Vocabulary.of(text);
     List<Period> all = Dates.find(text, words);
     periods = all.subList(0, Math.min(all.size(), MOST_PERIODS));
     amounts = new Amounts(text, words, all);

@@ -1,5 +1,6 @@
 package dev.sqlguard.features.lex;
 
+import com.google.common.base.CharMatcher;
 import java.util.Locale;
 
 /** The engines whose lexical rules are known. */
@@ -15,7 +16,7 @@ public enum Dialect {
 
   /** Reads the names that people give their engines. */
   public static Dialect named(String name) {
-    return switch (name.toLowerCase(Locale.ROOT).replaceAll("[^a-z]", "")) {
+    return switch (CharMatcher.inRange('a', 'z').retainFrom(name.toLowerCase(Locale.ROOT))) {
       case "postgresql", "postgres", "pg", "psql", "pgsql" -> POSTGRESQL;
       case "mysql", "mariadb" -> MYSQL;
       case "sqlite" -> SQLITE;

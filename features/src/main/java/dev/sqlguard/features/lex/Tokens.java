@@ -8,12 +8,14 @@ import java.util.List;
 /** The tokens of one statement, never empty. Looking past either end is safe. */
 public final class Tokens {
   private final List<Token> list;
+  private final Token[] array;
   private final int[] partners;
   private final Token outside;
   private final boolean balanced;
 
   public Tokens(List<Token> list) {
     this.list = List.copyOf(list);
+    array = list.toArray(Token[]::new);
     int end = list.get(list.size() - 1).span().end();
     outside = Token.of(Token.Kind.SYMBOL, "", end, end);
     partners = new int[list.size()];
@@ -44,7 +46,7 @@ public final class Tokens {
 
   /** The token at {@code index}, or an empty symbol outside the statement. */
   public Token get(int index) {
-    return index >= 0 && index < partners.length ? list.get(index) : outside;
+    return index >= 0 && index < array.length ? array[index] : outside;
   }
 
   public String key(int index) {

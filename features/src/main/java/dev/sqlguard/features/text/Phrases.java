@@ -61,6 +61,9 @@ public final class Phrases {
     if (at < 0 || at >= words.size()) {
       return 0;
     }
+    if (!byFirstWord.containsKey(words.get(at).text())) {
+      return 0;
+    }
     int longest = 0;
     for (List<String> phrase : byFirstWord.get(words.get(at).text())) {
       int same = 1;

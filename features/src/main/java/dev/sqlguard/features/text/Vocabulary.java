@@ -1,7 +1,8 @@
 package dev.sqlguard.features.text;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.sqlguard.features.text.Words.Word;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -14,11 +15,17 @@ import java.util.TreeSet;
  * in both directions: {@code qty} is found in "quantity", and {@code quantity} in "qty". Immutable.
  */
 public final class Vocabulary {
-  private static final int LONGEST_WORD = 24;
   private static final int SHORTEST_PREFIX = 3;
-  private static final int SHORTEST_TYPO = 6;
+  private static final int RECENT_CHARS = 100_000;
   private static final Set<String> NOT_ABBREVIATIONS =
       WordList.words(Vocabulary.class, "not-abbreviations.txt");
+  // Several steps of a check index the same intent, and many checks the same schema or notes.
+  private static final LoadingCache<String, Vocabulary> RECENT =
+      Caffeine.newBuilder()
+          .maximumWeight(RECENT_CHARS)
+          .<String, Vocabulary>weigher((text, vocabulary) -> 16 + text.length())
+          .executor(Runnable::run)
+          .build(Vocabulary::new);
 
   private final Set<String> words = new HashSet<>();
   private final Set<String> stems = new HashSet<>();
@@ -37,7 +44,8 @@ public final class Vocabulary {
     NONE
   }
 
-  private Vocabulary(String text, List<Word> split) {
+  private Vocabulary(String text) {
+    List<Word> split = Words.split(text);
     for (int i = 0; i < split.size(); i++) {
       String word = split.get(i).text();
       if (words.add(word)) {
@@ -54,12 +62,7 @@ public final class Vocabulary {
   }
 
   public static Vocabulary of(String text) {
-    return of(text, Words.split(text));
-  }
-
-  /** For a caller that has already split {@code text}. */
-  public static Vocabulary of(String text, List<Word> words) {
-    return new Vocabulary(text, words);
+    return text.length() > RECENT_CHARS / 10 ? new Vocabulary(text) : RECENT.get(text);
   }
 
   /** Looks up one folded word, as {@link Words#split} gives it. */
@@ -99,15 +102,16 @@ public final class Vocabulary {
     if (!isContent(word)) {
       return;
     }
-    String stem = Stems.of(word);
-    stems.add(stem);
-    if (word.length() <= LONGEST_WORD) {
-      String singular = Words.singular(word);
-      content.add(singular);
-      content.add(word);
-      skeletons.add(skeleton(singular));
-      slips.addAll(slips(singular));
+    if (word.length() > Forms.LONGEST_WORD) {
+      stems.add(Stems.of(word));
+      return;
     }
+    Forms forms = Forms.of(word);
+    stems.add(forms.stem());
+    content.add(forms.singular());
+    content.add(word);
+    skeletons.add(forms.skeleton());
+    slips.addAll(forms.slips());
   }
 
   private void addInitials(String first, String second, String third) {
@@ -120,16 +124,17 @@ public final class Vocabulary {
     if (compounds.contains(stem) || !Collections.disjoint(stems, Synonyms.of(stem))) {
       return true;
     }
-    if (word.length() < SHORTEST_PREFIX || word.length() > LONGEST_WORD) {
+    if (word.length() < SHORTEST_PREFIX || word.length() > Forms.LONGEST_WORD) {
       return false;
     }
-    String singular = Words.singular(word);
-    String skeleton = skeleton(singular);
+    Forms forms = Forms.of(word);
+    String singular = forms.singular();
+    String skeleton = forms.skeleton();
     return (skeleton.length() >= SHORTEST_PREFIX
             && (skeleton.equals(singular) ? skeletons : content).contains(skeleton))
         || startsLonger(singular.length() < SHORTEST_PREFIX ? word : singular)
         || holdsShorter(singular)
-        || !Collections.disjoint(slips, slips(singular));
+        || !Collections.disjoint(slips, forms.slips());
   }
 
   private boolean startsLonger(String word) {
@@ -156,29 +161,5 @@ public final class Vocabulary {
 
   private static boolean isContent(String word) {
     return !word.isEmpty() && !Character.isDigit(word.charAt(0)) && !Stems.isFunctionWord(word);
-  }
-
-  /** The first letter and the consonants after it, doubles once: {@code addrss} is adrs. */
-  private static String skeleton(String word) {
-    StringBuilder kept = new StringBuilder().append(word.charAt(0));
-    for (int i = 1; i < word.length(); i++) {
-      char c = word.charAt(i);
-      if ("aeiou".indexOf(c) < 0 && c != word.charAt(i - 1)) {
-        kept.append(c);
-      }
-    }
-    return kept.toString();
-  }
-
-  /** The word and its forms with one later letter missing; two words one slip apart share one. */
-  private static List<String> slips(String word) {
-    List<String> forms = new ArrayList<>();
-    if (word.length() >= SHORTEST_TYPO - 1) {
-      forms.add(word);
-    }
-    for (int i = 1; word.length() >= SHORTEST_TYPO && i < word.length(); i++) {
-      forms.add(word.substring(0, i) + word.substring(i + 1));
-    }
-    return forms;
   }
 }
