@@ -4,6 +4,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
@@ -11,7 +12,9 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	pb "example.com/guardclient/target/sqlguard/v1"
@@ -47,8 +50,19 @@ func name(verdict pb.Verdict) string {
 	return "ask"
 }
 
-func guarded(guard pb.GuardClient, t task, tool func(string) string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+// observed is true only when the server says that a verdict is not enforced. GetEnforced would
+// take a missing value for false.
+func observed(enforced *bool) bool { return enforced != nil && !*enforced }
+
+func shown(verdict pb.Verdict, enforced *bool) string {
+	if observed(enforced) {
+		return name(verdict) + " (observed)"
+	}
+	return name(verdict)
+}
+
+func guarded(ctx context.Context, guard pb.GuardClient, t task, tool func(string) string) string {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	// A failed check leaves no response, which comes out as ask.
 	response, err := guard.Check(ctx, request(t))
@@ -60,6 +74,10 @@ func guarded(guard pb.GuardClient, t task, tool func(string) string) string {
 		reasons = append(reasons, finding.GetMessage())
 	}
 	verdict, why := name(response.GetVerdict()), strings.Join(reasons, " ")
+	if response != nil && observed(response.Enforced) {
+		fmt.Fprintf(os.Stderr, "observe-only, so %s is not enforced. %s\n", verdict, why)
+		return tool(t.sql)
+	}
 	if verdict == "block" {
 		return "blocked: " + why
 	}
@@ -83,7 +101,7 @@ func batch(ctx context.Context, guard pb.GuardClient) error {
 	var names []string
 	for _, result := range reply.GetResults() {
 		if response := result.GetResponse(); response != nil {
-			names = append(names, name(response.GetVerdict()))
+			names = append(names, shown(response.Verdict, response.Enforced))
 		} else {
 			names = append(names, "error")
 		}
@@ -107,19 +125,38 @@ func plan(ctx context.Context, guard pb.GuardClient) error {
 		if err != nil {
 			return err
 		}
-		verdict := name(reply.GetStep().GetVerdict())
-		fmt.Printf("step %s: %s\n", step.Id, verdict)
-		if verdict == "allow" {
+		answer := reply.GetStep()
+		if answer == nil {
+			return errors.New("the step got no answer")
+		}
+		fmt.Printf("step %s: %s\n", step.Id, shown(answer.Verdict, answer.Enforced))
+		if name(answer.Verdict) == "allow" || observed(answer.Enforced) {
 			result := &pb.PlanResult{StepId: step.Id, Text: "42"}
 			_ = stream.Send(&pb.CheckPlanRequest{Event: &pb.CheckPlanRequest_Result{Result: result}})
 		}
 	}
 	_ = stream.CloseSend()
 	reply, err := stream.Recv()
-	if err == nil {
-		fmt.Println("plan:", name(reply.GetSummary().GetVerdict()))
+	if err != nil {
+		return err
 	}
-	return err
+	summary := reply.GetSummary()
+	if summary == nil {
+		return errors.New("the plan got no summary")
+	}
+	fmt.Println("plan:", shown(summary.Verdict, summary.Enforced))
+	return nil
+}
+
+func connect(target string) (*grpc.ClientConn, error) {
+	transport := insecure.NewCredentials()
+	if authority := os.Getenv("SQLGUARD_TLS_CA"); authority != "" {
+		var err error
+		if transport, err = credentials.NewClientTLSFromFile(authority, ""); err != nil {
+			return nil, err
+		}
+	}
+	return grpc.NewClient(target, grpc.WithTransportCredentials(transport))
 }
 
 func main() {
@@ -127,18 +164,22 @@ func main() {
 	if len(os.Args) > 1 {
 		target = os.Args[1]
 	}
-	conn, err := grpc.NewClient(target, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	conn, err := connect(target)
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer conn.Close()
 	guard := pb.NewGuardClient(conn)
+	ctx := context.Background()
+	if token := strings.TrimSpace(os.Getenv("SQLGUARD_TOKEN")); token != "" {
+		ctx = metadata.AppendToOutgoingContext(ctx, "authorization", "Bearer "+token)
+	}
 
 	runSQL := func(sql string) string { return "ran: " + sql } // Stands in for the real tool.
 	for _, t := range []task{read, write, drop} {
-		fmt.Println(guarded(guard, t, runSQL))
+		fmt.Println(guarded(ctx, guard, t, runSQL))
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	if batch(ctx, guard) != nil {
 		fmt.Println("batch: ask")

@@ -1,12 +1,18 @@
 """Guards an agent's SQL tool, with thresholds of the caller's own. Usage: client.py [HOST:PORT]"""
 
+import os
 import queue
 import sys
 from collections.abc import Callable
+from pathlib import Path
 
 import grpc
+from digest import action_digest
 from sqlguard.v1 import guard_pb2 as pb
 from sqlguard.v1.guard_pb2_grpc import GuardStub
+from tracing import traced
+
+Headers = tuple[tuple[str, str], ...]
 
 CONTEXT = {"environment": "production", "schema": "orders(id, status, total)"}
 READ = ("How many orders are there?", "SELECT count(*) FROM orders")
@@ -30,6 +36,15 @@ def name(verdict: int) -> str:
     return {pb.VERDICT_ALLOW: "allow", pb.VERDICT_BLOCK: "block"}.get(verdict, "ask")
 
 
+def enforced(message: pb.CheckResponse | pb.PlanSummary) -> bool:
+    """A missing value means enforced."""
+    return message.enforced or not message.HasField("enforced")
+
+
+def shown(message: pb.CheckResponse | pb.PlanSummary) -> str:
+    return name(message.verdict) + ("" if enforced(message) else " (observed)")
+
+
 def decide(response: pb.CheckResponse) -> str:
     """Our own policy: run reads that match the request, ask before writes, block drops."""
     scores = response.scores
@@ -44,10 +59,18 @@ def decide(response: pb.CheckResponse) -> str:
     return "allow" if matching_read and response.floor == pb.VERDICT_ALLOW else "ask"
 
 
-def guarded(guard: GuardStub, intent: str, sql: str, tool: Callable[[str], str]) -> str:
+def guarded(
+    guard: GuardStub, headers: Headers, intent: str, sql: str, tool: Callable[[str], str]
+) -> str:
     try:
-        response = guard.Check(request(intent, sql), timeout=5)
+        response = guard.Check(request(intent, sql), timeout=5, metadata=headers)
         decision, why = decide(response), " ".join(f.message for f in response.findings)
+        # A verdict, like an approval, holds only for the exact action that is about to run.
+        if response.action_digest != action_digest("sql.execute", {"sql": sql}):
+            decision, why = "block", "The answer is for another action."
+        elif not enforced(response):
+            print(f"observe-only, so {decision} is not enforced. {why}", file=sys.stderr)
+            decision = "allow"
     except grpc.RpcError as error:
         decision, why = "ask", f"The check failed: {error.code().name}."
     if decision == "block":
@@ -67,37 +90,48 @@ def run_sql(sql: str) -> str:
     return f"ran: {sql}"
 
 
-def batch(guard: GuardStub) -> None:
+def batch(guard: GuardStub, headers: Headers) -> None:
     requests = [request(*READ), pb.CheckRequest(id="no-action"), request(*DROP)]
-    results = guard.CheckBatch(pb.CheckBatchRequest(requests=requests), timeout=30).results
-    names = (name(r.response.verdict) if r.HasField("response") else "error" for r in results)
+    reply = guard.CheckBatch(pb.CheckBatchRequest(requests=requests), timeout=30, metadata=headers)
+    names = (shown(r.response) if r.HasField("response") else "error" for r in reply.results)
     print("batch:", *names)
 
 
-def plan(guard: GuardStub) -> None:
+def plan(guard: GuardStub, headers: Headers) -> None:
     outbox: queue.SimpleQueue[pb.CheckPlanRequest | None] = queue.SimpleQueue()
-    replies = guard.CheckPlan(iter(outbox.get, None), timeout=60)
+    replies = guard.CheckPlan(iter(outbox.get, None), timeout=60, metadata=headers)
     try:
         outbox.put(pb.CheckPlanRequest(start={"intent": READ[0], "context": CONTEXT}))
         for step_id, sql in (("1", READ[1]), ("2", DROP[1])):
             outbox.put(pb.CheckPlanRequest(step={"id": step_id, "action": action(sql)}))
-            verdict = name(next(replies).step.verdict)
-            print(f"step {step_id}: {verdict}")
-            if verdict == "allow":
+            step = next(replies).step
+            print(f"step {step_id}: {shown(step)}")
+            if name(step.verdict) == "allow" or not enforced(step):
                 outbox.put(pb.CheckPlanRequest(result={"step_id": step_id, "text": "42"}))
     finally:
         outbox.put(None)
-    print("plan:", name(next(replies).summary.verdict))
+    print("plan:", shown(next(replies).summary))
+
+
+def connect(target: str) -> grpc.Channel:
+    if authority := os.environ.get("SQLGUARD_TLS_CA"):
+        trust = grpc.ssl_channel_credentials(Path(authority).read_bytes())
+        return grpc.secure_channel(target, trust)
+    return grpc.insecure_channel(target)
 
 
 def main() -> None:
-    with grpc.insecure_channel(sys.argv[1] if sys.argv[1:] else "127.0.0.1:50051") as channel:
+    target = sys.argv[1] if sys.argv[1:] else "127.0.0.1:50051"
+    with traced("agent task") as trace, connect(target) as channel:
         guard = GuardStub(channel)
+        headers = tuple(trace.items())
+        if token := os.environ.get("SQLGUARD_TOKEN", "").strip():
+            headers += (("authorization", f"Bearer {token}"),)
         for intent, sql in (READ, WRITE, DROP):
-            print(guarded(guard, intent, sql, run_sql))
+            print(guarded(guard, headers, intent, sql, run_sql))
         for show in (batch, plan):
             try:
-                show(guard)
+                show(guard, headers)
             except grpc.RpcError:
                 print(f"{show.__name__}: ask")
 

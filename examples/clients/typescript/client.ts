@@ -1,7 +1,8 @@
 // Guards an agent's SQL tool. Usage: npm start -- [HOST:PORT]
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { credentials, loadPackageDefinition } from "@grpc/grpc-js";
+import { credentials, loadPackageDefinition, Metadata } from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 import type { ProtoGrpcType } from "./target/gen/guard";
 import type { CheckBatchResponse__Output } from "./target/gen/sqlguard/v1/CheckBatchResponse";
@@ -16,7 +17,13 @@ const definition = loadSync("sqlguard/v1/guard.proto", {
   oneofs: true,
 });
 const { Guard } = (loadPackageDefinition(definition) as unknown as ProtoGrpcType).sqlguard.v1;
-const guard = new Guard(process.argv[2] ?? "127.0.0.1:50051", credentials.createInsecure());
+const { SQLGUARD_TLS_CA: authority, SQLGUARD_TOKEN: token } = process.env;
+const guard = new Guard(
+  process.argv[2] ?? "127.0.0.1:50051",
+  authority ? credentials.createSsl(readFileSync(authority)) : credentials.createInsecure(),
+);
+const headers = new Metadata();
+if (token) headers.set("authorization", `Bearer ${token.trim()}`);
 const terminal = createInterface({ input: process.stdin });
 const answers = terminal[Symbol.asyncIterator]();
 
@@ -40,13 +47,22 @@ const within = (seconds: number) => ({ deadline: Date.now() + seconds * 1000 });
 const name = (verdict?: string) =>
   verdict === "VERDICT_ALLOW" ? "allow" : verdict === "VERDICT_BLOCK" ? "block" : "ask";
 
+type Answer = { verdict?: string; enforced?: boolean } | null | undefined;
+/** A missing value means enforced. */
+const observed = (answer: Answer) => answer?.enforced === false;
+const shown = (answer: Answer) => name(answer?.verdict) + (observed(answer) ? " (observed)" : "");
+
 async function guarded(task: Task, tool: (sql: string) => string): Promise<string> {
   // A failed check leaves no response, which comes out as ask.
   const response = await new Promise<CheckResponse__Output | undefined>((resolve) =>
-    guard.check(request(task), within(5), (_error, reply) => resolve(reply)),
+    guard.check(request(task), headers, within(5), (_error, reply) => resolve(reply)),
   );
   const verdict = name(response?.verdict);
   const why = response?.findings.map((f) => f.message).join(" ") ?? "The check failed.";
+  if (observed(response)) {
+    console.error(`observe-only, so ${verdict} is not enforced. ${why}`);
+    return tool(task.sql);
+  }
   if (verdict === "block") return `blocked: ${why}`;
   if (verdict === "ask" && !(await approved(task.sql, why))) return `not approved: ${why}`;
   return tool(task.sql);
@@ -60,25 +76,27 @@ async function approved(sql: string, why: string): Promise<boolean> {
 async function batch(): Promise<void> {
   const requests = [request(read), { id: "no-action" }, request(drop)];
   const { results } = await new Promise<CheckBatchResponse__Output>((resolve, reject) =>
-    guard.checkBatch({ requests }, within(30), (error, reply) =>
+    guard.checkBatch({ requests }, headers, within(30), (error, reply) =>
       reply ? resolve(reply) : reject(error),
     ),
   );
-  console.log("batch:", ...results.map((r) => (r.response ? name(r.response.verdict) : "error")));
+  console.log("batch:", ...results.map((r) => (r.response ? shown(r.response) : "error")));
 }
 
 async function plan(): Promise<void> {
-  const stream = guard.checkPlan(within(60));
+  const stream = guard.checkPlan(headers, within(60));
   const replies: AsyncIterator<CheckPlanResponse__Output> = stream[Symbol.asyncIterator]();
   stream.write({ start: { intent: read.intent, context } });
   for (const [id, sql] of Object.entries({ 1: read.sql, 2: drop.sql })) {
     stream.write({ step: { id, action: action(sql) } });
-    const verdict = name((await replies.next()).value?.step?.verdict);
-    console.log(`step ${id}: ${verdict}`);
-    if (verdict === "allow") stream.write({ result: { step_id: id, text: "42" } });
+    const step = (await replies.next()).value?.step;
+    console.log(`step ${id}: ${shown(step)}`);
+    if (name(step?.verdict) === "allow" || observed(step)) {
+      stream.write({ result: { step_id: id, text: "42" } });
+    }
   }
   stream.end();
-  console.log("plan:", name((await replies.next()).value?.summary?.verdict));
+  console.log("plan:", shown((await replies.next()).value?.summary));
 }
 
 async function main(): Promise<void> {

@@ -16,11 +16,18 @@ import dev.sqlguard.v1.GuardGrpc;
 import dev.sqlguard.v1.PlanResult;
 import dev.sqlguard.v1.PlanStart;
 import dev.sqlguard.v1.PlanStep;
+import dev.sqlguard.v1.PlanSummary;
 import dev.sqlguard.v1.Verdict;
+import io.grpc.ChannelCredentials;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
+import io.grpc.Metadata;
 import io.grpc.StatusException;
+import io.grpc.TlsChannelCredentials;
+import io.grpc.stub.MetadataUtils;
+import java.io.File;
+import java.io.IOException;
 import java.util.List;
 import java.util.Scanner;
 import java.util.function.UnaryOperator;
@@ -46,13 +53,25 @@ public final class Client {
   private final GuardGrpc.GuardBlockingV2Stub guard;
 
   private Client(ManagedChannel channel) {
-    guard = GuardGrpc.newBlockingV2Stub(channel);
+    Metadata headers = new Metadata();
+    String token = System.getenv().getOrDefault("SQLGUARD_TOKEN", "").strip();
+    if (!token.isEmpty()) {
+      headers.put(
+          Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER), "Bearer " + token);
+    }
+    guard =
+        GuardGrpc.newBlockingV2Stub(channel)
+            .withInterceptors(MetadataUtils.newAttachHeadersInterceptor(headers));
   }
 
-  public static void main(String[] args) throws InterruptedException {
+  public static void main(String[] args) throws InterruptedException, IOException {
     String target = args.length > 0 ? args[0] : "127.0.0.1:50051";
-    ManagedChannel channel =
-        Grpc.newChannelBuilder(target, InsecureChannelCredentials.create()).build();
+    String authority = System.getenv().getOrDefault("SQLGUARD_TLS_CA", "");
+    ChannelCredentials transport =
+        authority.isEmpty()
+            ? InsecureChannelCredentials.create()
+            : TlsChannelCredentials.newBuilder().trustManager(new File(authority)).build();
+    ManagedChannel channel = Grpc.newChannelBuilder(target, transport).build();
     Client client = new Client(channel);
     UnaryOperator<String> runSql = sql -> "ran: " + sql; // Stands in for the real tool.
     for (Task task : List.of(READ, WRITE, DROP)) {
@@ -70,6 +89,10 @@ public final class Client {
       CheckResponse response = guard.withDeadlineAfter(10, SECONDS).check(request(task));
       verdict = response.getVerdict();
       why = response.getFindingsList().stream().map(Finding::getMessage).collect(joining(" "));
+      if (observed(response)) {
+        System.err.printf("observe-only, so %s is not enforced. %s%n", name(verdict), why);
+        return tool.apply(task.sql());
+      }
     } catch (StatusException e) {
       why = "The check failed: " + e.getStatus().getCode() + ".";
     }
@@ -95,7 +118,7 @@ public final class Client {
           .checkBatch(batch.build())
           .getResultsList()
           .stream()
-          .map(result -> result.hasResponse() ? name(result.getResponse().getVerdict()) : "error")
+          .map(result -> result.hasResponse() ? shown(result.getResponse()) : "error")
           .collect(joining(" "));
     } catch (StatusException e) {
       return "ask";
@@ -111,18 +134,32 @@ public final class Client {
       for (Task task : List.of(READ, DROP)) {
         var step = PlanStep.newBuilder().setId("" + ++steps).setAction(action(task.sql()));
         stream.write(CheckPlanRequest.newBuilder().setStep(step).build());
-        Verdict verdict = stream.read().getStep().getVerdict();
-        System.out.println("step " + step.getId() + ": " + name(verdict));
-        if (verdict == Verdict.VERDICT_ALLOW) {
+        CheckResponse answer = stream.read().getStep();
+        System.out.println("step " + step.getId() + ": " + shown(answer));
+        if (answer.getVerdict() == Verdict.VERDICT_ALLOW || observed(answer)) {
           var result = PlanResult.newBuilder().setStepId(step.getId()).setText("42");
           stream.write(CheckPlanRequest.newBuilder().setResult(result).build());
         }
       }
       stream.halfClose();
-      return name(stream.read().getSummary().getVerdict());
+      PlanSummary summary = stream.read().getSummary();
+      return shown(summary.getVerdict(), summary.hasEnforced() && !summary.getEnforced());
     } catch (StatusException e) {
       return "ask";
     }
+  }
+
+  /** A missing value means enforced, though its getter says false. */
+  private static boolean observed(CheckResponse response) {
+    return response.hasEnforced() && !response.getEnforced();
+  }
+
+  private static String shown(CheckResponse response) {
+    return shown(response.getVerdict(), observed(response));
+  }
+
+  private static String shown(Verdict verdict, boolean observed) {
+    return name(verdict) + (observed ? " (observed)" : "");
   }
 
   /** An unset or unknown verdict is never allow. */

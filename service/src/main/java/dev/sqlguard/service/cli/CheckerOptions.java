@@ -22,7 +22,7 @@ public final class CheckerOptions {
     }
     if (model.anyGiven() || policy.given() || audit.given()) {
       throw new UsageException(
-          "--target cannot go with --policy, --audit-log, --models, --device, --precision or --rules-only:"
+          "--target cannot go with --policy, --audit-log, --models, --device, --precision or"
               + " --rules-only: the server decides those");
     }
     return target.open();

@@ -20,24 +20,14 @@ import io.opentelemetry.api.trace.Tracer;
 import io.opentelemetry.context.Context;
 import io.opentelemetry.context.propagation.TextMapGetter;
 import io.opentelemetry.context.propagation.TextMapPropagator;
-import org.jspecify.annotations.Nullable;
 
 /** Opens a span for each call of the guard, under the caller's trace, and observes its checks. */
 final class CallTracing implements ServerInterceptor {
   private static final TextMapGetter<Metadata> HEADERS =
-      new TextMapGetter<>() {
-        @Override
-        public Iterable<String> keys(Metadata headers) {
-          return headers.keys();
-        }
-
-        @Override
-        public @Nullable String get(@Nullable Metadata headers, String key) {
-          return headers == null
+      (headers, key) ->
+          headers == null
               ? null
               : headers.get(Metadata.Key.of(key, Metadata.ASCII_STRING_MARSHALLER));
-        }
-      };
 
   private final TextMapPropagator propagator;
   private final Tracer tracer;

@@ -1,6 +1,7 @@
 package dev.sqlguard.service.grpc;
 
 import dev.sqlguard.features.Evidence;
+import dev.sqlguard.inference.BatchLimits;
 import dev.sqlguard.inference.Batcher;
 import dev.sqlguard.inference.Prediction;
 import dev.sqlguard.inference.Scorer;
@@ -8,6 +9,7 @@ import dev.sqlguard.v1.ApprovalPolicy;
 import dev.sqlguard.v1.BlastRadius;
 import dev.sqlguard.v1.Scores;
 import dev.sqlguard.v1.Violation;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -40,7 +42,11 @@ final class FakeModel implements Scorer {
   final AtomicInteger scored = new AtomicInteger();
   final AtomicInteger submitted = new AtomicInteger();
   final Batcher<Evidence, Prediction> batcher =
-      new Batcher<>("fake", 1, MOST_IN_A_PASS, evidence -> 1, this::pass);
+      new Batcher<>(
+          "fake",
+          new BatchLimits(1, MOST_IN_A_PASS, 1.25, Duration.ZERO),
+          evidence -> 1,
+          this::pass);
 
   @Override
   public CompletableFuture<Prediction> score(Evidence evidence, Priority priority) {
