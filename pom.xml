@@ -15,6 +15,7 @@
     <module>service</module>
     <module>dbtool</module>
     <module>load-tests</module>
+    <module>release</module>
   </modules>
 
   <properties>

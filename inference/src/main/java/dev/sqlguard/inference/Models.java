@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,8 +36,11 @@ public final class Models {
    */
   public static Scorer load(Path folder, DeviceChoice choice, Precision precision) {
     Torch.configure();
-    List<Bundle> bundles = Bundle.allIn(folder);
+    // The checksums take about as long as the engine's start, and need nothing from it.
+    CompletableFuture<List<Bundle>> checked =
+        CompletableFuture.supplyAsync(() -> Bundle.allIn(folder));
     Device device = startEngine(choice);
+    List<Bundle> bundles = await(checked);
     List<Stage> stages = new ArrayList<>();
     List<String> loaded = new ArrayList<>();
     for (Bundle bundle : bundles) {
@@ -71,6 +75,17 @@ public final class Models {
             bundle.manifest().size().width(),
             System.getProperty("os.arch"),
             Runtime.getRuntime().availableProcessors());
+  }
+
+  private static List<Bundle> await(CompletableFuture<List<Bundle>> checked) {
+    try {
+      return checked.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof BundleException refusal) {
+        throw refusal;
+      }
+      throw e;
+    }
   }
 
   private static Device startEngine(DeviceChoice choice) {

@@ -3,6 +3,7 @@ package dev.sqlguard.service.cli;
 import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.service.guard.Guard;
 import dev.sqlguard.service.guard.Oversight;
+import dev.sqlguard.service.guard.Preload;
 import dev.sqlguard.service.guard.Settings;
 import picocli.CommandLine.Mixin;
 
@@ -18,6 +19,9 @@ public final class CheckerOptions {
       // First, so that a fault in the file is told before the model has loaded.
       Policy loaded = policy.load();
       Oversight oversight = new Oversight(false, audit.open());
+      if (model.wanted()) {
+        Preload.start(loaded);
+      }
       return new LocalChecker(new Guard(model.load(), Settings.DEFAULT, loaded, oversight));
     }
     if (model.anyGiven() || policy.given() || audit.given()) {

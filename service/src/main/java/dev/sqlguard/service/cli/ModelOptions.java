@@ -51,6 +51,10 @@ public final class ModelOptions {
     }
   }
 
+  boolean wanted() {
+    return !rulesOnly;
+  }
+
   boolean anyGiven() {
     return models != null || device != null || precision != Precision.AUTO || rulesOnly;
   }
