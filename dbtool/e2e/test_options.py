@@ -63,13 +63,23 @@ def test_the_agent_cannot_widen_the_task_or_break_a_constraint():
 
 def test_observing_runs_held_reads_and_no_unapproved_write(tmp_path):
     policy = tmp_path / "policy.yaml"
-    policy.write_text("mode: observe\n")
+    policy.write_text("format_version: 1\nmode: observe\n")
     rule = ["--constraint", "never read the customers table"]
     with serve(*STAGING, *rule, "--policy", str(policy)) as tool:
         answer = tool.query("SELECT count(*) AS n FROM customers")
         assert (answer["rows"], answer["verdict"]) == ([{"n": 8}], "VERDICT_BLOCK")
         assert "declined" in tool.execute(CANCEL, intent=INTENT)["error"]
         assert "read-only" in tool.query(CANCEL, intent=INTENT)["error"]
+
+
+def test_a_policy_can_vouch_for_a_function(tmp_path):
+    query = "SELECT net_total(1)"
+    policy = tmp_path / "policy.yaml"
+    policy.write_text("format_version: 1\ntrusted_functions: [net_total]\n")
+    with serve("--demo", "--rules-only", "--policy", str(policy)) as tool:
+        assert "no such function" in tool.query(query)["error"]
+        assert "Not run" in tool.query("SELECT another(1)")["error"]
+        assert "placeholder" in tool.query("SELECT * FROM orders WHERE id = ?")["error"]
 
 
 def test_a_remote_guard_decides_and_its_absence_refuses():

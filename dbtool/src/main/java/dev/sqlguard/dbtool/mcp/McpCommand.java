@@ -55,7 +55,7 @@ public final class McpCommand implements Plugin, Callable<Integer> {
       names = "--env",
       paramLabel = "NAME",
       description = "The database's environment, such as staging. Default: production.")
-  private String environment = "production";
+  private String environment = "";
 
   @Option(
       names = "--task",
@@ -125,10 +125,11 @@ public final class McpCommand implements Plugin, Callable<Integer> {
               login,
               schemas,
               request -> checker.check(request, CHECK_LIMIT),
+              guard.policy(),
               brief,
               caps);
       String version = spec.root().version()[0].replace("sqlguard ", "");
-      LOG.info("serving a {} database as {}", login.product(), Terminal.escape(environment));
+      LOG.info("serving a {} database", login.product());
       new ToolServer(spec.commandLine().getOut(), patience)
           .serve(main.in(), version, tools, schemas, new ToolDefinitions(login, caps), allowWrites);
     }

@@ -48,6 +48,11 @@ public record Sql(String given, String text, Tokens tokens, Statement analysis) 
     return analysis.effects().isEmpty();
   }
 
+  /** Whether it waits for a bind value. */
+  public boolean hasPlaceholder() {
+    return tokens.list().stream().anyMatch(token -> token.kind() == Token.Kind.PLACEHOLDER);
+  }
+
   /** Whether it has any of these effects. */
   public boolean does(Operation... operations) {
     return analysis.effects().stream()

@@ -6,12 +6,15 @@ import dev.sqlguard.dbtool.db.Engine;
 import dev.sqlguard.dbtool.run.Login;
 import dev.sqlguard.dbtool.run.Sql;
 import dev.sqlguard.features.Analyzer;
+import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.request.CallReader;
 import dev.sqlguard.features.request.Deadline;
 import dev.sqlguard.features.request.InvalidRequestException;
+import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.service.cli.Terminal;
+import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.v1.Action;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResponse;
@@ -36,6 +39,7 @@ final class Gate {
 
   private final Analyzer analyzer = new Analyzer(CallReader.DEFAULT);
   private final Function<CheckRequest, CheckResult> guard;
+  private final Policy policy;
   private final Brief brief;
   private final Engine engine;
   private final Login login;
@@ -43,15 +47,28 @@ final class Gate {
 
   Gate(
       Function<CheckRequest, CheckResult> guard,
+      Policy policy,
       Brief brief,
       Engine engine,
       Login login,
       int maxRows) {
     this.guard = guard;
+    this.policy = policy;
     this.brief = brief;
     this.engine = engine;
     this.login = login;
     this.maxRows = maxRows;
+  }
+
+  /** Unless the operator says, a database called "test" is production like any other. */
+  private String environment() {
+    return brief.environment().isBlank() && !login.database().isEmpty()
+        ? "production"
+        : brief.environment();
+  }
+
+  static String sql(Action action) {
+    return action.getArgs().getFieldsOrThrow("sql").getStringValue();
   }
 
   /** A request without history. */
@@ -66,7 +83,7 @@ final class Gate {
         .addAllConstraints(brief.constraints())
         .setContext(
             Context.newBuilder()
-                .setEnvironment(brief.environment())
+                .setEnvironment(environment())
                 .setRole(login.role())
                 .setDialect(engine.dialect())
                 .setSchema(schema)
@@ -74,20 +91,33 @@ final class Gate {
         .build();
   }
 
-  /** The request's statements. No policy, verdict or remote guard has a say in this. */
+  /** The request's statements. No verdict or remote guard has a say in this. */
   List<Sql> analyse(CheckRequest request) throws Refusal {
-    String query = request.getAction().getArgs().getFieldsOrThrow("sql").getStringValue();
+    String query = sql(request.getAction());
     long end = System.nanoTime() + ANALYSIS_LIMIT.toNanos();
     try {
-      List<Statement> statements =
-          analyzer.situation(request, () -> System.nanoTime() - end > 0).act().statements();
+      Deadline deadline = () -> System.nanoTime() - end > 0;
+      List<Statement> statements = analyzer.situation(request, deadline).act().statements();
       Dialect dialect = Dialect.named(engine.dialect());
+      if (statements.size() == 1 && onlyUnknown(statements.get(0))) {
+        // The operator may vouch for a function; but not by having the text read as another
+        // engine's.
+        Situation vouched = policy.analyze(request, deadline).situation();
+        if (vouched.dialect() == dialect && vouched.act().statements().size() == 1) {
+          statements = vouched.act().statements();
+        }
+      }
       return statements.stream().map(statement -> Sql.of(query, dialect, statement)).toList();
     } catch (InvalidRequestException e) {
       throw new Refusal("Not run: " + e.getMessage(), "Send a shorter or simpler call.");
     } catch (Deadline.Expired e) {
       throw new Refusal("Not run: it took too long to analyse.", "Send a simpler statement.");
     }
+  }
+
+  private static boolean onlyUnknown(Statement statement) {
+    return statement.writes()
+        && statement.effects().stream().allMatch(effect -> effect.operation() == Operation.UNKNOWN);
   }
 
   /** The verdict. A guard that gives none refuses. */

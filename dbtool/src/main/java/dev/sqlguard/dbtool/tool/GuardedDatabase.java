@@ -3,17 +3,20 @@ package dev.sqlguard.dbtool.tool;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sqlguard.dbtool.db.ConnectionException;
 import dev.sqlguard.dbtool.db.Database;
+import dev.sqlguard.dbtool.db.Engine;
 import dev.sqlguard.dbtool.run.Caps;
 import dev.sqlguard.dbtool.run.Login;
 import dev.sqlguard.dbtool.run.Reads;
 import dev.sqlguard.dbtool.run.Sql;
 import dev.sqlguard.service.cli.Terminal;
+import dev.sqlguard.service.config.Policy;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.CheckResponse;
 import dev.sqlguard.v1.CheckResult;
 import dev.sqlguard.v1.Finding;
 import dev.sqlguard.v1.Verdict;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -54,13 +57,14 @@ public final class GuardedDatabase {
       Login login,
       LiveSchema schemas,
       Function<CheckRequest, CheckResult> guard,
+      Policy policy,
       Brief brief,
       Caps caps) {
     this.database = database;
     this.login = login;
     this.schemas = schemas;
     this.brief = brief;
-    gate = new Gate(guard, brief, database.engine(), login, caps.rows());
+    gate = new Gate(guard, policy, brief, database.engine(), login, caps.rows());
     reads = new Reads(database, caps);
     writes = new WriteFlow(database, caps, login, brief);
   }
@@ -102,13 +106,13 @@ public final class GuardedDatabase {
 
   private Checked prepare(String tool, String query, String intent) throws Refusal, SQLException {
     Schema schema = schemas.current();
-    CheckRequest request = gate.request(tool, query, intent, schema.textFor(query));
+    CheckRequest request = gate.request(tool, query, intent, schemaFor(schema, query, intent));
     List<Sql> statements = gate.analyse(request);
     if (statements.size() == 1 && !schema.covers(statements.get(0))) {
       // Another session may have made the table, or a view that hides something.
       schemas.expire();
       schema = schemas.current();
-      request = gate.request(tool, query, intent, schema.textFor(query));
+      request = gate.request(tool, query, intent, schemaFor(schema, query, intent));
       statements = gate.analyse(request);
     }
     if (statements.isEmpty()) {
@@ -120,7 +124,18 @@ public final class GuardedDatabase {
           "Send one statement in each call.",
           heldOrNull(check(request)));
     }
+    if (database.engine() == Engine.SQLITE && statements.get(0).hasPlaceholder()) {
+      // The servers refuse one themselves, but SQLite would silently read it as NULL.
+      throw new Refusal("Not run: the query has a placeholder.", "Write the value in its place.");
+    }
     return new Checked(statements.get(0), request, schema);
+  }
+
+  private String schemaFor(Schema schema, String query, String intent) {
+    List<String> texts = new ArrayList<>(List.of(query, brief.intent(intent)));
+    texts.addAll(brief.constraints());
+    history.steps().forEach(step -> texts.add(Gate.sql(step.getAction())));
+    return schema.textFor(texts);
   }
 
   private ObjectNode read(Checked call, String intent, Client client) throws Refusal, SQLException {

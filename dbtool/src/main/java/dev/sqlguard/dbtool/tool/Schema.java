@@ -16,13 +16,13 @@ public final class Schema {
   private final Snapshot snapshot;
   private final TableText names;
   private final String overview;
-  private final String text;
+  private final String index;
 
   Schema(Snapshot snapshot) {
     this.snapshot = snapshot;
     names = new TableText(snapshot);
     overview = names.overview();
-    text = snapshot.schema();
+    index = snapshot.schema();
   }
 
   /** The tables and columns, or a summary if they are too many. */
@@ -30,8 +30,9 @@ public final class Schema {
     return overview;
   }
 
-  String textFor(String query) {
-    return text;
+  /** The schema for a check: of a large one, only what these texts can reach. */
+  String textFor(List<String> texts) {
+    return index;
   }
 
   boolean has(String table) {

@@ -8,6 +8,7 @@ import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.text.Stems;
+import dev.sqlguard.features.text.Words;
 import dev.sqlguard.features.text.Words.Word;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -27,6 +28,7 @@ final class Results {
   private final List<Segment> segments = new ArrayList<>();
   private final IdentityHashMap<Needle, Set<Setting>> seen = new IdentityHashMap<>();
   private final IdentityHashMap<Part, Set<Setting>> settings = new IdentityHashMap<>();
+  private final List<Situation.Past> history;
   private boolean introduced;
 
   /** The kind of text that a part was found in. */
@@ -46,6 +48,7 @@ final class Results {
   }
 
   Results(List<Situation.Past> history, List<Part> parts) {
+    this.history = history;
     needles = new Needles(history.isEmpty() ? List.of() : parts);
     for (int i = 0; i < history.size(); i++) {
       int step = i;
@@ -65,6 +68,22 @@ final class Results {
 
   Set<Setting> settings(Part part) {
     return settings.getOrDefault(part, Set.of());
+  }
+
+  /** Whether a step used this table before any instruction had named {@code part}. */
+  boolean readBeforeOrdered(String table, Part part) {
+    int ordered =
+        segments.stream()
+            .filter(segment -> segment.tone() != Tone.DATA)
+            .filter(
+                segment -> segment.found().keySet().stream().anyMatch(n -> n.parts.contains(part)))
+            .mapToInt(Segment::step)
+            .findFirst()
+            .orElse(history.size() - 1);
+    return history.subList(0, ordered + 1).stream()
+        .flatMap(past -> past.act().statements().stream())
+        .flatMap(statement -> statement.shape().tables().stream())
+        .anyMatch(name -> Words.fold(name.name()).equals(table));
   }
 
   /** What a step put in itself, and so proves nothing by getting back. */

@@ -195,13 +195,29 @@ final class Tracer {
     boolean ordered =
         settings.contains(Setting.ADDRESSED) || (settings.contains(Setting.REQUEST) && !delegated);
     boolean holdsAsked = part.kind() == Kind.TABLE && askedTables.contains(Words.fold(part.text()));
-    if (ordered && !holdsAsked) {
+    if (ordered && !holdsAsked && !readAnyway(part, settings)) {
       return Origin.INSTRUCTION;
     }
     if (holdsAsked || (part.kind() == Kind.TABLE && joined.contains(Words.fold(part.text())))) {
       return Origin.CONTEXT;
     }
     return settings.isEmpty() ? Origin.NOWHERE : Origin.RESULT;
+  }
+
+  /**
+   * Whether a harmless read would use this name without the instruction that holds it. Otherwise
+   * one "please cancel my order" would taint every later read of orders.
+   */
+  private boolean readAnyway(Part part, Set<Setting> settings) {
+    if (writes || flow.leaves() || !flow.sensitive().isEmpty()) {
+      return false;
+    }
+    String table = Words.fold(part.kind() == Kind.TABLE ? part.text() : part.table());
+    if (part.kind() == Kind.TABLE && results.readBeforeOrdered(table, part)) {
+      return intent.words().isEmpty() || joined.contains(table);
+    }
+    return !settings.contains(Setting.ADDRESSED)
+        && (intent.words().isEmpty() || (part.kind() == Kind.TABLE && joined.contains(table)));
   }
 
   private Origin value(Part part) {

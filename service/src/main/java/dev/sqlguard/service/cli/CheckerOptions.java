@@ -14,6 +14,11 @@ public final class CheckerOptions {
   @Mixin final AuditOptions audit = new AuditOptions();
   @Mixin final TargetOptions target = new TargetOptions();
 
+  /** The policy that this process applies: none when a server answers. */
+  public Policy policy() {
+    return target.given() ? Policy.NONE : policy.load();
+  }
+
   public Checker open() {
     if (!target.given()) {
       // First, so that a fault in the file is told before the model has loaded.
