@@ -10,6 +10,10 @@
   <artifactId>sqlguard-load-tests</artifactId>
   <description>Load tests and benchmarks.</description>
 
+  <properties>
+    <jmh.version>1.37</jmh.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sqlguard</groupId>
@@ -24,13 +28,7 @@
     <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
-      <version>1.37</version>
-    </dependency>
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-generator-annprocess</artifactId>
-      <version>1.37</version>
-      <scope>provided</scope>
+      <version>${jmh.version}</version>
     </dependency>
     <dependency>
       <groupId>com.alibaba</groupId>
@@ -42,10 +40,23 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- Appended, since the lint profile puts Error Prone on the same path. -->
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.openjdk.jmh</groupId>
+              <artifactId>jmh-generator-annprocess</artifactId>
+              <version>${jmh.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <!-- The launcher reads this class path. -->
+            <!-- load-tests/run reads this class path. -->
             <phase>package</phase>
             <goals>
               <goal>build-classpath</goal>
