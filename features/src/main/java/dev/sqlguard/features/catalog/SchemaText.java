@@ -13,6 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The text of a schema, which remembers what has been worked out from it. */
+@SuppressWarnings("UnnecessaryLambda") // Each reader is the key to its own result.
 public final class SchemaText {
   private static final int CACHED_CHARS = 500_000;
   private static final LoadingCache<String, SchemaText> RECENT =
