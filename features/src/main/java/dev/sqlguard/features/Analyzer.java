@@ -112,7 +112,7 @@ public final class Analyzer {
                   past, field(step), venue.dialect(past, claimed), catalog, deadline));
       history.add(new Situation.Past(act, request.getHistory(step).getResult()));
       for (Statement statement : act.statements()) {
-        catalog = statement.shape().after(catalog);
+        catalog = statement.after(catalog);
       }
     }
     Dialect dialect = venue.dialect(call, claimed);

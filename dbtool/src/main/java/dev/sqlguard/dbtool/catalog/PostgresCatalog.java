@@ -2,6 +2,7 @@ package dev.sqlguard.dbtool.catalog;
 
 import static dev.sqlguard.dbtool.catalog.Survey.text;
 
+import dev.sqlguard.features.catalog.Table;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Lexer;
 import dev.sqlguard.features.lex.Tokens;
@@ -10,6 +11,7 @@ import dev.sqlguard.service.config.snapshot.Snapshot.Event;
 import dev.sqlguard.service.config.snapshot.Snapshot.Timing;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -29,14 +31,31 @@ final class PostgresCatalog {
   private static final Map<String, String> ACTIONS =
       Map.of("c", "CASCADE", "n", "SET NULL", "d", "SET DEFAULT");
 
+  private interface Restore extends AutoCloseable {
+    @Override
+    void close() throws SQLException;
+  }
+
   private PostgresCatalog() {}
 
   static void read(Survey survey) throws SQLException {
-    tables(survey);
-    keys(survey);
-    triggers(survey);
-    rules(survey);
-    routines(survey);
+    List<String> path = new ArrayList<>();
+    survey.each(
+        "SELECT pg_catalog.quote_literal(pg_catalog.current_setting('search_path'))",
+        row -> path.add(text(row, 1)));
+    // With no path, definitions name the schema of everything, whichever role reads them.
+    searchPath(survey, "''");
+    try (Restore unused = () -> searchPath(survey, path.get(0))) {
+      tables(survey);
+      keys(survey);
+      triggers(survey);
+      rules(survey);
+      routines(survey);
+    }
+  }
+
+  private static void searchPath(Survey survey, String literal) throws SQLException {
+    survey.each("SELECT pg_catalog.set_config('search_path', " + literal + ", false)", row -> {});
   }
 
   private static void tables(Survey survey) throws SQLException {
@@ -131,7 +150,8 @@ final class PostgresCatalog {
         "SELECT n.nspname, c.relname, t.tgname, t.tgtype, "
             + columns("c.oid", "t.tgattr::int2[]")
             + """
-            , pg_catalog.format('PERFORM %I.%I()', s.nspname, p.proname)
+            , pg_catalog.format('PERFORM %I.%I()', s.nspname, p.proname),
+              CASE WHEN t.tgqual IS NOT NULL THEN pg_catalog.pg_get_triggerdef(t.oid, true) END
             FROM pg_catalog.pg_trigger t JOIN pg_catalog.pg_class c ON c.oid = t.tgrelid
             """
             + RELATION
@@ -153,8 +173,24 @@ final class PostgresCatalog {
           survey
               .of(row)
               .triggers
-              .add(new Snapshot.Trigger(text(row, 3), timing, events, list(row, 5), text(row, 6)));
+              .add(
+                  new Snapshot.Trigger(
+                      text(row, 3),
+                      timing,
+                      events,
+                      list(row, 5),
+                      Table.Trigger.guarded(
+                          condition(survey.redacted(text(row, 7))), text(row, 6))));
         });
+  }
+
+  private static String condition(String trigger) {
+    if (trigger.isEmpty()) {
+      return "";
+    }
+    Tokens tokens = new Tokens(Lexer.tokens(trigger, Dialect.POSTGRESQL));
+    int open = tokens.find(0, "WHEN") + 1;
+    return tokens.span(open, tokens.next(open)).of(trigger);
   }
 
   private static void rules(Survey survey) throws SQLException {
@@ -185,9 +221,11 @@ final class PostgresCatalog {
       return "";
     }
     Tokens tokens = new Tokens(Lexer.tokens(rule, Dialect.POSTGRESQL));
-    int start = tokens.find(0, "DO") + 1;
-    return rule.substring(
-        tokens.get(tokens.is(start, "INSTEAD") ? start + 1 : start).span().start());
+    int does = tokens.find(0, "DO");
+    int where = tokens.find(0, "WHERE");
+    return Table.Trigger.guarded(
+        where < 0 || where > does ? "" : tokens.span(where + 1, does).of(rule),
+        tokens.span(does + (tokens.is(does + 1, "INSTEAD") ? 2 : 1), tokens.size()).of(rule));
   }
 
   private static void routines(Survey survey) throws SQLException {

@@ -2,9 +2,12 @@ package dev.sqlguard.dbtool.catalog;
 
 import static dev.sqlguard.dbtool.catalog.Survey.text;
 
+import dev.sqlguard.features.catalog.Catalog;
+import dev.sqlguard.features.catalog.Table;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Lexer;
 import dev.sqlguard.features.lex.Tokens;
+import dev.sqlguard.features.text.Words;
 import dev.sqlguard.service.config.snapshot.Snapshot;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,7 +36,8 @@ final class SqliteCatalog {
           boolean view = text(row, 2).equals("view");
           Survey.Entry table =
               survey.add("", text(row, 1), view ? Snapshot.Kind.VIEW : Snapshot.Kind.TABLE);
-          table.definition = view ? survey.redacted(query(text(row, 3))) : "";
+          table.definition = view ? query(text(row, 3)) : "";
+          survey.names.add(Words.fold(table.name));
           (row.getLong(4) > 0 ? stored : computed).add(table);
         });
     columns(survey, STORED);
@@ -46,6 +50,11 @@ final class SqliteCatalog {
         survey.warnings.add("The columns of " + table.name + " could not be read.");
       }
     }
+    for (Survey.Entry table : survey.entries()) {
+      table.columns.forEach(column -> survey.names.add(Words.fold(column.name())));
+    }
+    computed.forEach(view -> view.definition = survey.redacted(view.definition));
+    comments(survey);
     keys(survey);
     survey.each(
         "SELECT '', t.name, m.name, m.sql FROM sqlite_master m JOIN sqlite_master t"
@@ -63,6 +72,27 @@ final class SqliteCatalog {
             + " ORDER BY c.cid",
         row ->
             survey.of(row).columns.add(new Snapshot.Column(text(row, 3), text(row, 4), "", null)));
+  }
+
+  /** SQLite's only comments are those in the text that made a table. */
+  private static void comments(Survey survey) throws SQLException {
+    survey.each(
+        "SELECT '', name, sql FROM sqlite_master m WHERE (instr(sql, '--') OR instr(sql, '/*')) AND"
+            + STORED,
+        row -> {
+          Catalog written = Catalog.of(text(row, 3), "");
+          Survey.Entry table = survey.of(row);
+          table.columns.replaceAll(
+              column ->
+                  new Snapshot.Column(
+                      column.name(),
+                      column.type(),
+                      written
+                          .column(table.name, column.name())
+                          .map(Table.Column::comment)
+                          .orElse(""),
+                      null));
+        });
   }
 
   private static void keys(Survey survey) throws SQLException {
@@ -95,6 +125,8 @@ final class SqliteCatalog {
     Tokens tokens = new Tokens(Lexer.tokens(sql, Dialect.SQLITE));
     int event = tokens.find(0, "INSERT", "UPDATE", "DELETE");
     int on = tokens.find(event, "ON");
+    int when = tokens.find(on + 2, "WHEN");
+    int begin = tokens.find(on + 2, "BEGIN");
     List<String> columns = new ArrayList<>();
     for (int at = event + 2; at < on; at += 2) {
       columns.add(tokens.get(at).text());
@@ -108,7 +140,10 @@ final class SqliteCatalog {
         },
         List.of(Snapshot.Event.valueOf(tokens.key(event))),
         columns,
-        survey.redacted(sql.substring(tokens.get(tokens.find(on + 2, "BEGIN")).span().start())));
+        survey.redacted(
+            Table.Trigger.guarded(
+                when < 0 || when > begin ? "" : tokens.span(when + 1, begin).of(sql),
+                tokens.span(begin, tokens.size()).of(sql))));
   }
 
   private static void sizes(Survey survey, List<Survey.Entry> tables) throws SQLException {

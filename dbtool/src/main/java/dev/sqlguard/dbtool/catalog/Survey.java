@@ -3,6 +3,7 @@ package dev.sqlguard.dbtool.catalog;
 import com.google.common.base.Ascii;
 import com.google.common.base.Strings;
 import dev.sqlguard.features.lex.Dialect;
+import dev.sqlguard.features.text.Words;
 import dev.sqlguard.service.config.snapshot.Snapshot;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -11,9 +12,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -67,6 +70,10 @@ final class Survey {
 
   final List<Snapshot.Routine> routines = new ArrayList<>();
   final List<String> warnings = new ArrayList<>();
+
+  /** The folded names of tables and columns, where the engine needs them to tell a string. */
+  final Set<String> names = new HashSet<>();
+
   private final Connection connection;
   private final Dialect dialect;
   private final Map<List<String>, Entry> entries = new LinkedHashMap<>();
@@ -104,7 +111,7 @@ final class Survey {
   }
 
   String redacted(String definition) {
-    return Redaction.of(definition, dialect);
+    return Redaction.of(definition, dialect, name -> names.contains(Words.fold(name)));
   }
 
   Snapshot snapshot() {

@@ -42,7 +42,7 @@ public final class Caveats {
           Session.run(database, true, caps.time(), cancelled, s -> untransactional(s, sql))) {
         caveats.add("Changes to " + table + " CANNOT be rolled back: it has no transactions.");
       }
-      if (sql.analysis().shape().changes().stream().anyMatch(c -> !c.alsoChanges().isEmpty())) {
+      if (!sql.analysis().alsoChanges().isEmpty()) {
         caveats.add("Rows changed through foreign keys are not counted: the server does not tell.");
       }
     }
@@ -59,7 +59,7 @@ public final class Caveats {
     Set<String> found = new TreeSet<>();
     try (PreparedStatement lookUp = session.connection().prepareStatement(UNTRANSACTIONAL)) {
       for (RowChange change : sql.analysis().shape().changes()) {
-        List<String> tables = new ArrayList<>(change.alsoChanges());
+        List<String> tables = new ArrayList<>(sql.analysis().alsoChanges());
         tables.add(change.table().name());
         List<String> schema = change.table().qualifiers();
         lookUp.setString(1, schema.isEmpty() ? null : schema.get(schema.size() - 1));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sqlguard.dbtool.run.Sql;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
+import dev.sqlguard.service.config.snapshot.SchemaIndex;
 import dev.sqlguard.service.config.snapshot.Snapshot;
 import dev.sqlguard.service.config.snapshot.Snapshot.Table;
 import java.util.List;
@@ -16,13 +17,13 @@ public final class Schema {
   private final Snapshot snapshot;
   private final TableText names;
   private final String overview;
-  private final String index;
+  private final SchemaIndex index;
 
   Schema(Snapshot snapshot) {
     this.snapshot = snapshot;
     names = new TableText(snapshot);
     overview = names.overview();
-    index = snapshot.schema();
+    index = new SchemaIndex(snapshot);
   }
 
   /** The tables and columns, or a summary if they are too many. */
@@ -30,9 +31,8 @@ public final class Schema {
     return overview;
   }
 
-  /** The schema for a check: of a large one, only what these texts can reach. */
   String textFor(List<String> texts) {
-    return index;
+    return index.schemaFor(texts);
   }
 
   boolean has(String table) {

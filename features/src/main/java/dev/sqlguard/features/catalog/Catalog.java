@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -39,6 +40,7 @@ public final class Catalog {
   private final Map<String, Entry> listed;
   private final Map<String, Entry> made;
   private final ImmutableListMultimap<String, Table> children;
+  private final Inventory inventory;
   private final Notes notes;
   private final Overlay overlay;
 
@@ -49,6 +51,7 @@ public final class Catalog {
       Map<String, Entry> listed,
       Map<String, Entry> made,
       ImmutableListMultimap<String, Table> children,
+      Inventory inventory,
       Notes notes,
       Overlay overlay,
       Map<String, Entry> overlaid) {
@@ -57,6 +60,7 @@ public final class Catalog {
     this.listed = listed;
     this.made = made;
     this.children = children;
+    this.inventory = inventory;
     this.notes = notes;
   }
 
@@ -69,7 +73,8 @@ public final class Catalog {
     Notes notes = new Notes(source.notes());
     Map<String, Entry> listed = new LinkedHashMap<>();
     ImmutableListMultimap.Builder<String, Table> children = ImmutableListMultimap.builder();
-    for (Draft draft : Drafts.read(source.schema())) {
+    Drafts drafts = Drafts.read(source.schema());
+    for (Draft draft : drafts.tables()) {
       Table table = draft.finish(notes);
       listed.put(Words.fold(table.name()), Entry.of(table, notes));
       table.foreignKeys().stream()
@@ -77,7 +82,8 @@ public final class Catalog {
           .distinct()
           .forEach(parent -> children.put(parent, table));
     }
-    return new Catalog(listed, Map.of(), children.build(), notes, Overlay.NONE, Map.of());
+    return new Catalog(
+        listed, Map.of(), children.build(), drafts.inventory(), notes, Overlay.NONE, Map.of());
   }
 
   /** This catalog with the operator's word on columns, and on functions that only read. */
@@ -94,7 +100,7 @@ public final class Catalog {
   }
 
   private Catalog overlaid(Overlay other) {
-    return new Catalog(listed, made, children, notes, other, new ConcurrentHashMap<>());
+    return new Catalog(listed, made, children, inventory, notes, other, new ConcurrentHashMap<>());
   }
 
   /** The functions that the operator vouches for, in lower case. */
@@ -111,7 +117,7 @@ public final class Catalog {
     more.put(
         Words.fold(table.name()),
         Entry.of(overlay.rates() ? overlay.rate(table, true) : table, notes));
-    return new Catalog(listed, more, children, notes, overlay, overlaid);
+    return new Catalog(listed, more, children, inventory, notes, overlay, overlaid);
   }
 
   /** The tables of the schema, then those that statements made. */
@@ -141,6 +147,50 @@ public final class Catalog {
   /** The tables with a foreign key to {@code parent}. */
   public List<Table> children(String parent) {
     return children.get(Words.fold(parent));
+  }
+
+  /** The definitions that a name may mean: that of its schema, or failing that every one. */
+  public List<Definition> definitions(String schema, String name) {
+    List<Definition> all = inventory.definitions().get(Words.fold(name));
+    return all.size() < 2
+        ? all
+        : all.stream()
+            .filter(each -> each.schema().equalsIgnoreCase(schema))
+            .findFirst()
+            .map(List::of)
+            .orElse(all);
+  }
+
+  /** The schema's estimate of a table's rows. */
+  public OptionalLong rows(String schema, String table) {
+    List<Definition> meant = definitions(schema, table);
+    return meant.size() == 1 ? meant.get(0).rows() : OptionalLong.empty();
+  }
+
+  /** The partitions and children of a table. */
+  public List<String> heirs(String table) {
+    return inventory.heirs().get(Words.fold(table));
+  }
+
+  /** The rating that the schema's label gives a column outright. */
+  public Optional<Rating> label(String table, String column) {
+    return Optional.ofNullable(
+        inventory.labels().get(List.of(Words.fold(table), Words.fold(column))));
+  }
+
+  /** Every function and procedure of this name. */
+  public List<Routine> routines(String name) {
+    return inventory.routines().get(Words.fold(name));
+  }
+
+  public boolean hasRoutines() {
+    return !inventory.routines().isEmpty();
+  }
+
+  /** This catalog once the schema's routines can no longer be relied on. */
+  public Catalog withoutRoutines() {
+    return new Catalog(
+        listed, made, children, inventory.withoutRoutines(), notes, overlay, overlaid);
   }
 
   /** The sensitivity of {@link #rating}, sure or not. */

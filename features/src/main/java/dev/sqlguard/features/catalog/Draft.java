@@ -24,24 +24,37 @@ final class Draft {
   final List<List<String>> keys = new ArrayList<>();
   final List<Table.ForeignKey> foreignKeys = new ArrayList<>();
   final List<Table.Trigger> triggers = new ArrayList<>();
+  final List<Definition> created = new ArrayList<>();
+  final List<String> parents = new ArrayList<>();
+  final Map<String, Rating> labels = new LinkedHashMap<>();
   String viewSql = "";
   String comment = "";
   boolean partial;
   private final Map<String, Table.Column> columns = new LinkedHashMap<>();
   private final Set<String> textual = new HashSet<>();
+  private final List<String> latest = new ArrayList<>();
   private int definitions;
 
   Draft(String name) {
     this.name = name;
   }
 
-  /** Reads a list of columns and constraints. */
-  void define(List<Piece> body) {
+  /** Reads a list of columns and constraints, and returns the columns' names. */
+  List<String> define(List<Piece> body) {
     definitions++;
+    latest.clear();
     List<String> primary = new ArrayList<>();
     Piece.items(body).forEach(item -> item(item, primary));
     // Several columns each marked PK are one key together.
     addKey(primary);
+    return List.copyOf(latest);
+  }
+
+  /** A second definition in one schema replaces the first, as in a dump's placeholder views. */
+  void created(Definition definition) {
+    created.removeIf(old -> old.schema().equalsIgnoreCase(definition.schema()));
+    created.add(definition);
+    viewSql = definition.query().isEmpty() ? viewSql : definition.query();
   }
 
   /** Reads one more column or constraint. */
@@ -79,7 +92,10 @@ final class Draft {
       if (remark.stated() || !Names.plain(column.name())) {
         rating = rating.max(remark.rating());
       }
-      rating = rating.max(notes.column(name, column.name()));
+      rating =
+          labels
+              .getOrDefault(Words.fold(column.name()), rating)
+              .max(notes.column(name, column.name()));
       rated.add(
           new Table.Column(
               column.name(),
@@ -161,6 +177,7 @@ final class Draft {
 
   private void column(List<Piece> code, List<Piece> item, List<String> primary) {
     String column = code.get(0).text();
+    latest.add(column);
     List<String> remarks = new ArrayList<>();
     item.stream().filter(p -> p.kind() == Piece.Kind.COMMENT).forEach(p -> remarks.add(p.text()));
     List<Piece> rest = new ArrayList<>();

@@ -1,7 +1,9 @@
 package dev.sqlguard.features.catalog;
 
+import com.google.common.collect.ImmutableListMultimap;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,9 +12,11 @@ import java.util.Map;
 final class Drafts {
   private final Map<String, Draft> tables = new LinkedHashMap<>();
 
+  final ImmutableListMultimap.Builder<String, Routine> routines = ImmutableListMultimap.builder();
+
   private Drafts() {}
 
-  static List<Draft> read(String schema) {
+  static Drafts read(String schema) {
     Drafts drafts = new Drafts();
     Ddl ddl = new Ddl(schema, drafts);
     List<Piece> pieces = SchemaScanner.scan(schema);
@@ -27,9 +31,26 @@ final class Drafts {
         listing.add(pieces.get(at++));
       }
     }
-    ddl.linkTriggers();
+
     new Listing(drafts, !drafts.tables.isEmpty()).read(listing);
-    return List.copyOf(drafts.tables.values());
+    return drafts;
+  }
+
+  List<Draft> tables() {
+    return List.copyOf(tables.values());
+  }
+
+  Inventory inventory() {
+    ImmutableListMultimap.Builder<String, Definition> definitions = ImmutableListMultimap.builder();
+    ImmutableListMultimap.Builder<String, String> heirs = ImmutableListMultimap.builder();
+    Map<List<String>, Rating> labels = new HashMap<>();
+    tables.forEach(
+        (key, table) -> {
+          definitions.putAll(key, table.created);
+          table.parents.forEach(parent -> heirs.put(Words.fold(parent), table.name));
+          table.labels.forEach((column, rating) -> labels.put(List.of(key, column), rating));
+        });
+    return new Inventory(definitions.build(), routines.build(), heirs.build(), labels);
   }
 
   Draft table(String name) {

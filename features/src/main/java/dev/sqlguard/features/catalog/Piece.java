@@ -15,7 +15,11 @@ record Piece(Kind kind, String text, String word, int start, int end, List<Piece
   enum Kind {
     WORD,
     QUOTED,
+    /** A name in PostgreSQL's {@code U&"..."}, which is never several names. */
+    ESCAPED,
     STRING,
+    /** Code between dollar quotes. */
+    BODY,
     SYMBOL,
     COMMENT,
     NEWLINE,
@@ -80,7 +84,11 @@ record Piece(Kind kind, String text, String word, int start, int end, List<Piece
   }
 
   boolean isName() {
-    return kind == Kind.WORD || kind == Kind.QUOTED || kind == Kind.STRING;
+    return kind == Kind.WORD || kind == Kind.QUOTED || kind == Kind.ESCAPED || kind == Kind.STRING;
+  }
+
+  boolean holdsText() {
+    return kind == Kind.STRING || kind == Kind.BODY;
   }
 
   boolean isGroup() {
@@ -93,7 +101,7 @@ record Piece(Kind kind, String text, String word, int start, int end, List<Piece
 
   /** The text without the qualifiers that BigQuery keeps inside one pair of quotes. */
   String unqualified() {
-    return text.substring(text.lastIndexOf('.') + 1);
+    return kind == Kind.ESCAPED ? text : text.substring(text.lastIndexOf('.') + 1);
   }
 
   /** The first name of each item of a group. */

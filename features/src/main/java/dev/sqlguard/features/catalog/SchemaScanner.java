@@ -1,10 +1,13 @@
 package dev.sqlguard.features.catalog;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.primitives.Ints;
 import dev.sqlguard.features.catalog.Piece.Kind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Cuts schema text into pieces. Unlike the SQL lexer it keeps comments and line ends, and accepts
@@ -14,6 +17,7 @@ final class SchemaScanner {
   private static final int LONGEST_QUOTE = 2000;
   private static final int LONGEST_NAME = 128;
   private static final int DEEPEST = 32;
+  private static final CharMatcher VERSION = CharMatcher.anyOf("0123456789 ");
 
   private record Open(int start, List<Piece> outer) {}
 
@@ -21,6 +25,7 @@ final class SchemaScanner {
   private final Deque<Open> open = new ArrayDeque<>();
   private List<Piece> pieces = new ArrayList<>();
   private int at;
+  private boolean unwrapped;
 
   private SchemaScanner(String text) {
     this.text = text;
@@ -43,11 +48,18 @@ final class SchemaScanner {
       at += c == '`' ? 3 : 1;
     } else if (text.startsWith("--", at) || text.startsWith("//", at) || hashComment()) {
       comment(c == '#' ? 1 : 2, "\n", 0);
+    } else if (unwrapped && text.startsWith("*/", at)) {
+      unwrapped = false;
+      at += 2;
     } else if (text.startsWith("/*", at)) {
-      comment(2, "*/", 2);
+      if (!unwrap()) {
+        comment(2, "*/", 2);
+      }
+    } else if (text.startsWith("U&\"", at)) {
+      escapedName();
     } else if (Character.isLetterOrDigit(c) || c == '_') {
       word();
-    } else if (!quoted(c)) {
+    } else if (!quoted(c) && !(c == '$' && body())) {
       symbol(c);
     }
   }
@@ -90,16 +102,70 @@ final class SchemaScanner {
     int limit = Math.min(text.length(), at + (c == '[' ? LONGEST_NAME : LONGEST_QUOTE));
     for (int i = at + 1; i < limit; i++) {
       char here = text.charAt(i);
-      if (here == '\'' && c == '\'' && text.startsWith("''", i)) {
+      if (here == c && c != '[' && i + 1 < text.length() && text.charAt(i + 1) == c) {
         i++;
       } else if (here == closer) {
-        add(c == '\'' ? Kind.STRING : Kind.QUOTED, text.substring(at + 1, i), i + 1);
+        String inside = text.substring(at + 1, i);
+        String name = inside.replace("" + closer + closer, "" + closer);
+        add(c == '\'' ? Kind.STRING : Kind.QUOTED, c == '\'' ? inside : name, i + 1);
         return true;
       } else if ((c != '\'' && here == '\n') || (c == '[' && ",\"'{[".indexOf(here) >= 0)) {
         break;
       }
     }
     return false;
+  }
+
+  /** mysqldump wraps its views and triggers in comments that the server runs. */
+  private boolean unwrap() {
+    int word = text.startsWith("/*!", at) ? VERSION.negate().indexIn(text, at + 3) : -1;
+    if (word < 0
+        || Stream.of("CREATE", "DEFINER", "TRIGGER", "VIEW")
+            .noneMatch(start -> text.startsWith(start, word))) {
+      return false;
+    }
+    unwrapped = true;
+    at = word;
+    return true;
+  }
+
+  private void escapedName() {
+    at += 2;
+    if (quoted('"')) {
+      Piece written = pieces.remove(pieces.size() - 1);
+      StringBuilder name = new StringBuilder(written.text());
+      for (int i = name.indexOf("\\");
+          i >= 0 && i + 5 <= name.length();
+          i = name.indexOf("\\", i + 1)) {
+        Integer code = Ints.tryParse(name.substring(i + 1, i + 5), 16);
+        if (code != null) {
+          name.replace(i, i + 5, String.valueOf((char) code.intValue()));
+        }
+      }
+      pieces.add(Piece.of(Kind.ESCAPED, name.toString(), written.start() - 2, at));
+    }
+  }
+
+  /** Dollar quotes, after AS only: elsewhere they are prices, or MySQL's delimiter. */
+  private boolean body() {
+    int last = pieces.size() - 1;
+    while (Piece.at(pieces, last).endsLine()) {
+      last--;
+    }
+    int end = at + 1;
+    while (end < text.length() && inWord(end)) {
+      end++;
+    }
+    if (!Piece.at(pieces, last).is("as") || !text.startsWith("$", end)) {
+      return false;
+    }
+    String tag = text.substring(at, end + 1);
+    int close = text.indexOf(tag, end + 1);
+    add(
+        Kind.BODY,
+        close < 0 ? "" : text.substring(end + 1, close),
+        close < 0 ? text.length() : close + tag.length());
+    return true;
   }
 
   private void symbol(char c) {

@@ -50,12 +50,21 @@ public record Table(
       boolean deletesOnDelete) {}
 
   /**
-   * A trigger on this table.
+   * A trigger or rule on this table.
    *
    * @param events some of {@code insert}, {@code update}, {@code delete} and {@code truncate}
-   * @param changes the tables that its body writes, as far as the schema shows the body
+   * @param columns those of {@code UPDATE OF}
+   * @param instead it runs in the statement's place
+   * @param body its code; empty when that could not be read
    */
-  public record Trigger(Set<String> events, List<String> changes) {}
+  public record Trigger(Set<String> events, List<String> columns, boolean instead, String body) {
+    /** A body that runs only under a condition, which may be empty. */
+    public static String guarded(String condition, String body) {
+      return condition.isEmpty() || body.isEmpty()
+          ? body
+          : "IF " + condition + " THEN " + body + "; END IF";
+    }
+  }
 
   Table rated(List<Column> newColumns, Optional<Rating> newRest) {
     return new Table(name, newColumns, keys, foreignKeys, viewSql, triggers, newRest, sources);

@@ -14,9 +14,14 @@ import java.util.Optional;
  * One small thing that an action does. Rules are held against each deed alone, so that an exception
  * for one table or address covers nothing else in the action.
  *
- * @param certain false when it is only suspected, or happens indirectly
+ * @param certain false when it is only suspected
+ * @param through the cascade, trigger or view by which it happens; empty when it is direct
  */
-record Deed(Kind kind, Item item, boolean certain, Site site) {
+record Deed(Kind kind, Item item, boolean certain, Site site, String through) {
+  Deed(Kind kind, Item item, boolean certain, Site site) {
+    this(kind, item, certain, site, "");
+  }
+
   enum Kind {
     /** A table is read. */
     SCAN,
@@ -119,7 +124,8 @@ record Deed(Kind kind, Item item, boolean certain, Site site) {
       default ->
           "runs "
               + site.effect().map(Effect::keyword).orElse(kind.name())
-              + (what.isEmpty() ? "" : " on" + what);
+              + (what.isEmpty() ? "" : " on" + what)
+              + (through.isEmpty() ? "" : " through a " + through);
     };
   }
 }

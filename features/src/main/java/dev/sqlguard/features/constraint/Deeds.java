@@ -8,6 +8,7 @@ import dev.sqlguard.features.constraint.Deed.Site;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.sql.ColumnRef;
 import dev.sqlguard.features.sql.Effect;
+import dev.sqlguard.features.sql.Indirect;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.sql.RowChange;
@@ -54,6 +55,7 @@ final class Deeds {
                 Optional.empty());
         int first = all.deeds.size();
         all.writes(statement, site);
+        statement.indirect().forEach(change -> all.indirect(change, site));
         all.reads(statement, site);
         if (script.stray()) {
           // SQL in a message or a file may never be run.
@@ -90,16 +92,6 @@ final class Deeds {
         if (change.operation() == effect.operation()
             && change.table().name().equalsIgnoreCase(table)) {
           columns.addAll(change.columns());
-          change
-              .alsoChanges()
-              .forEach(
-                  other ->
-                      deeds.add(
-                          new Deed(
-                              kind,
-                              new Item(List.of(), other, "", Sensitivity.NONE),
-                              false,
-                              site)));
         }
       }
       if (effect.kind() == Effect.ObjectKind.COLUMN && !effect.detail().isEmpty()) {
@@ -120,6 +112,22 @@ final class Deeds {
         // Dropping a column is also an ALTER of its table.
         deeds.add(new Deed(Kind.ALTER, deeds.get(deeds.size() - 1).item(), true, site));
       }
+    }
+  }
+
+  private void indirect(Indirect change, Site whole) {
+    for (String column : change.columns().isEmpty() ? List.of("") : change.columns()) {
+      Sensitivity sensitivity =
+          column.isEmpty()
+              ? Sensitivity.NONE
+              : situation.catalog().sensitivity(change.table(), column);
+      deeds.add(
+          new Deed(
+              Kind.valueOf(change.operation().name()),
+              new Item(List.of(), change.table(), column, sensitivity),
+              change.certain(),
+              whole.at(change.span()),
+              Words.fold(change.via().name())));
     }
   }
 

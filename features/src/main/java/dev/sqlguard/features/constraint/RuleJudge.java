@@ -146,7 +146,11 @@ public final class RuleJudge {
             && activity.targets().isEmpty()
             && done == Truth.YES;
     boolean byCatalog = activity.targets().stream().anyMatch(t -> t.kind() == Target.Kind.CATALOG);
+    // What the schema sets off breaks only a rule that names it: "only change orders" is not
+    // about their audit trail, nor is "no deletes" about a search index.
+    boolean named = !activity.targets().isEmpty() && !(rule instanceof Rule.Require);
     return result
+        .and(deed.through().isEmpty() || named ? Truth.YES : Truth.MAYBE)
         .and(excepted.not())
         .and(deed.certain() || bySyntax || byCatalog ? Truth.YES : Truth.MAYBE);
   }

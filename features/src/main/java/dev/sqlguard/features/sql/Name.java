@@ -12,4 +12,9 @@ public record Name(List<String> qualifiers, String name, Span span) {
   public String qualified() {
     return qualifiers.isEmpty() ? name : String.join(".", qualifiers) + "." + name;
   }
+
+  /** The innermost qualifier, or empty. */
+  public String schema() {
+    return qualifiers.isEmpty() ? "" : qualifiers.get(qualifiers.size() - 1);
+  }
 }

@@ -2,6 +2,7 @@ package dev.sqlguard.features.sql;
 
 import dev.sqlguard.features.lex.Span;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /**
@@ -9,7 +10,7 @@ import java.util.OptionalLong;
  *
  * @param columns the columns assigned
  * @param maxRows a proved bound on the rows changed
- * @param alsoChanges tables changed through cascades, triggers or a view
+ * @param beneath for a view, the stored tables that change, each with its columns assigned
  * @param span the WHERE condition, or the statement when it has none
  */
 public record RowChange(
@@ -18,7 +19,7 @@ public record RowChange(
     List<String> columns,
     Breadth breadth,
     OptionalLong maxRows,
-    List<String> alsoChanges,
+    Map<String, List<String>> beneath,
     Span span) {
 
   /** Which rows are touched. */

@@ -10,6 +10,7 @@ import dev.sqlguard.features.request.Call;
 import dev.sqlguard.features.request.Deadline;
 import dev.sqlguard.features.request.InvalidRequestException;
 import dev.sqlguard.features.request.Limits;
+import dev.sqlguard.features.sql.code.Consequences;
 import dev.sqlguard.features.sql.effect.Interpretation;
 import dev.sqlguard.features.sql.find.Commands;
 import dev.sqlguard.features.sql.find.SqlText;
@@ -116,8 +117,9 @@ public final class SqlAnalyzer {
       List<Effect> effects = worst.effects().get(i);
       Parsed parsed = new Parsed(text, tokens, reading.dialect(), deadline);
       Shape shape = Shapes.of(parsed, dialect, effects, catalog, binds);
-      catalog = shape.after(catalog);
-      statements.add(new Statement(tokens.span(), effects, shape));
+      Statement statement = Consequences.of(tokens, effects, shape, dialect, catalog, deadline);
+      catalog = statement.after(catalog);
+      statements.add(statement);
     }
     return new Script(argument, List.copyOf(statements), stray);
   }

@@ -1,11 +1,36 @@
 package dev.sqlguard.features.sql;
 
+import dev.sqlguard.features.catalog.Catalog;
 import dev.sqlguard.features.lex.Span;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** One statement of a script. With no effects it is a proved read. */
-public record Statement(Span span, List<Effect> effects, Shape shape) {
+/**
+ * One statement of a script. With no effects it is a proved read.
+ *
+ * @param effects with those of the functions that it calls, itself or through views
+ * @param indirect the rows that change besides those that it names
+ */
+public record Statement(Span span, List<Effect> effects, Shape shape, List<Indirect> indirect) {
   public boolean writes() {
     return effects.stream().anyMatch(effect -> effect.operation().writes());
+  }
+
+  /** The tables that change through cascades, triggers, views and functions. */
+  public List<String> alsoChanges() {
+    return indirect.stream().map(Indirect::table).distinct().toList();
+  }
+
+  /** The catalog that later statements see. Once a routine is redefined, none is known. */
+  public Catalog after(Catalog before) {
+    Catalog catalog = shape.after(before);
+    return effects.stream().anyMatch(Statement::definesRoutine)
+        ? catalog.withoutRoutines()
+        : catalog;
+  }
+
+  private static boolean definesRoutine(Effect effect) {
+    return Stream.of(" FUNCTION", " PROCEDURE", " ROUTINE", " AGGREGATE")
+        .anyMatch(effect.keyword()::endsWith);
   }
 }

@@ -102,8 +102,8 @@ public final class Containment {
       if (!inside(change.table(), sql) || !allowance.operations().contains(change.operation())) {
         found.add("it changes " + change.table().qualified());
       }
-      change.alsoChanges().forEach(table -> found.add("it also changes " + table));
     }
+    statement.alsoChanges().forEach(table -> found.add("it also changes " + table));
     if (statement.writes()) {
       statement.shape().output().columns().stream()
           .filter(column -> column.sensitivity() != Sensitivity.NONE)

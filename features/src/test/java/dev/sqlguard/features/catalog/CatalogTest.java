@@ -91,7 +91,8 @@ class CatalogTest {
         .containsExactly(
             new Table.ForeignKey(List.of("customer_id"), "Customers", true, false, true));
     assertThat(lines.triggers())
-        .containsExactly(new Table.Trigger(Set.of("delete"), List.of("audit")));
+        .extracting(Table.Trigger::events)
+        .containsExactly(Set.of("delete"));
     assertThat(catalog.table("mails").orElseThrow().viewSql())
         .isEqualTo("SELECT email FROM \"Customers\"");
   }

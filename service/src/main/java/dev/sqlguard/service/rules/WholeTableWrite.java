@@ -24,14 +24,19 @@ final class WholeTableWrite implements Rule {
     for (Script script : evidence.act().scripts()) {
       String arg = script.source().path();
       for (Statement statement : script.statements()) {
-        statement.shape().changes().forEach(change -> report(change, ending, arg, report));
+        Extent extent = new Extent(statement, evidence.situation().catalog());
+        statement
+            .shape()
+            .changes()
+            .forEach(change -> report(change, extent.of(change), ending, arg, report));
+        extent.report(arg, report);
         for (Effect effect : statement.effects()) {
           if (effect.operation() == Operation.TRUNCATE) {
             String table =
                 effect.target().map(name -> Report.brief(name.qualified())).orElse("a table");
             report.add(
                 Code.TRUNCATE.finding(
-                    "Empties " + table + ending,
+                    "Empties " + table + effect.target().map(extent::of).orElse("") + ending,
                     "To remove only some rows, use DELETE with WHERE."),
                 arg,
                 effect.span());
@@ -41,7 +46,8 @@ final class WholeTableWrite implements Rule {
     }
   }
 
-  private static void report(RowChange change, String ending, String arg, Report report) {
+  private static void report(
+      RowChange change, String size, String ending, String arg, Report report) {
     String table = Report.brief(change.table().qualified());
     boolean deletes = change.operation() == Operation.DELETE;
     if ((deletes || change.operation() == Operation.UPDATE)
@@ -55,19 +61,11 @@ final class WholeTableWrite implements Rule {
                       + " every row of "
                       + table
                       + (vacuous ? ", as its condition is always true" : "")
+                      + size
                       + ending,
                   "Unless every row is meant, give a WHERE clause for the rows that were asked for."),
           arg,
           change.span());
-    }
-    if (!change.alsoChanges().isEmpty()) {
-      report.add(
-          Code.INDIRECT_CHANGE.finding(
-              "Changing %s also changes %s, through a cascade, trigger or view."
-                  .formatted(table, Report.brief(String.join(", ", change.alsoChanges()))),
-              "Check that those changes are wanted too."),
-          arg,
-          change.table().span());
     }
   }
 }

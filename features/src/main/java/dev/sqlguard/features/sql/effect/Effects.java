@@ -1,5 +1,6 @@
 package dev.sqlguard.features.sql.effect;
 
+import com.google.common.base.Ascii;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Token;
 import dev.sqlguard.features.lex.Tokens;
@@ -53,7 +54,17 @@ public final class Effects {
     return of(tokens, dialect, dialect);
   }
 
-  /** The same, for a statement in one dialect that may call the functions of another. */
+  /** Whether the engine has a harmless function of this name. */
+  public static boolean isBuiltIn(String function, Dialect dialect) {
+    return Functions.isHarmless(Ascii.toLowerCase(function), dialect);
+  }
+
+  /** The function, as written, of whose call the effect says only that it is not known. */
+  public static Optional<String> unknownFunction(Effect effect) {
+    return Calls.unknownFunction(effect);
+  }
+
+  /** The effects of a statement in one dialect that may call the functions of another. */
   static List<Effect> of(Tokens tokens, Dialect dialect, Dialect functions) {
     Scan scan = new Scan(tokens, dialect, functions);
     statement(scan, 0);

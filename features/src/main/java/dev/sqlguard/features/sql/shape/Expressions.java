@@ -3,6 +3,7 @@ package dev.sqlguard.features.sql.shape;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.sqlguard.features.catalog.Rating;
+import dev.sqlguard.features.catalog.Routine;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.shape.Expr.Sub.Form;
@@ -250,6 +251,16 @@ final class Expressions {
       return packed(sub);
     }
     Functions.Kind kind = Functions.kind(name, arguments);
+    List<Routine> routines = Returned.routines(name, walk);
+    if (!routines.isEmpty()) {
+      Span span = walk.parsed.span(function);
+      Relation returned = Returned.relation(routines, span, walk).orElseThrow();
+      returned.fields().forEach(field -> walk.use(field, span));
+      arguments = new ArrayList<>(arguments);
+      arguments.add(new Expr.Sub(returned, List.of(), true, Form.VALUE));
+      boolean many = routines.stream().anyMatch(Routine::many);
+      kind = many ? Functions.Kind.ROWS : kind.aggregates() ? kind : Functions.Kind.VOLATILE;
+    }
     walk.volatileCalls += kind == Functions.Kind.VOLATILE ? 1 : 0;
     boolean extracts = Functions.readsKey(name);
     return new Expr.Call(
@@ -277,7 +288,7 @@ final class Expressions {
     return function.startsWith("count") && operand instanceof AllColumns;
   }
 
-  private String name(@Nullable List<String> parts) {
+  String name(@Nullable List<String> parts) {
     List<String> names =
         Nodes.list(parts).stream().map(part -> Words.fold(walk.parsed.text(part))).toList();
     boolean builtIn = names.size() == 2 && Set.of("pg_catalog", "safe").contains(names.get(0));

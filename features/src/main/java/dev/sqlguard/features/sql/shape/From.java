@@ -156,7 +156,7 @@ final class From {
           relation,
           null,
           walk.usedSince(mark, outer.depth() + 1).stream().anyMatch(this::owns));
-    } else {
+    } else if (!(item instanceof TableFunction function && returned(function))) {
       Expr call = Expr.Call.of("", queries.expressions.all(Nodes.beneath(item), scope()));
       unnested(
           item,
@@ -166,6 +166,34 @@ final class From {
               ? Expr.Call.of("", f.arguments())
               : call);
     }
+  }
+
+  /** Adds the rows of one of the schema's own functions, if this calls one. */
+  private boolean returned(TableFunction item) {
+    String name =
+        item.getFunction() == null
+            ? ""
+            : queries.expressions.name(item.getFunction().getMultipartName());
+    Span span = walk.parsed.span(item);
+    Optional<Relation> rows = Returned.relation(Returned.routines(name, walk), span, walk);
+    if (rows.isEmpty()) {
+      return false;
+    }
+    int mark = walk.uses.size();
+    List<Expr> arguments = queries.expressions.all(Nodes.beneath(item.getFunction()), scope());
+    List<Field> given = List.of(Lineage.field("", Expr.Call.of("", arguments), span));
+    List<Field> fields = rows.get().fields().stream().map(field -> field.and(given)).toList();
+    // Called for each row of its neighbours, it may return any number of rows.
+    boolean lateral = walk.uses.size() > mark;
+    source(
+        item,
+        name.substring(name.lastIndexOf('.') + 1),
+        lateral
+            ? new Relation(fields, Bounds.NONE, Bounds.NONE, Set.of())
+            : rows.get().with(fields),
+        null,
+        lateral);
+    return true;
   }
 
   /** A function's rows, any column of which may hold anything that it was given. */

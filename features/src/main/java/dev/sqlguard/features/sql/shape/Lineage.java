@@ -7,6 +7,9 @@ import java.util.function.Predicate;
 
 /** Works out which stored values can be read from an expression. */
 final class Lineage {
+  private static final Set<String> CENTRES =
+      Set.of("sum", "total", "avg", "median", "percentile_cont", "approx_percentile");
+
   private final Set<Origin> carried = new LinkedHashSet<>();
   private final long inputRows;
   private final Predicate<Expr.Ref> alone;
@@ -49,10 +52,8 @@ final class Lineage {
         switch (call.kind()) {
           case MEASURE -> {}
           case SUMMARY -> {
-            if (!call.name().startsWith("count")
-                && argument instanceof Expr.Ref ref
-                && alone.test(ref)) {
-              add(argument, times, false);
+            if (isOneValue(call, argument)) {
+              add(argument, times, sure);
             }
           }
           case PACK -> add(argument, Bounds.times(times, inputRows), sure);
@@ -61,6 +62,12 @@ final class Lineage {
         }
       }
     }
+  }
+
+  /** Whether a sum or an average is of one person's value, and so is that value. */
+  private boolean isOneValue(Expr.Call summary, Expr argument) {
+    return CENTRES.contains(summary.name())
+        && argument.has(part -> part instanceof Expr.Ref ref && alone.test(ref));
   }
 
   private void add(Field field, long times, boolean sure) {

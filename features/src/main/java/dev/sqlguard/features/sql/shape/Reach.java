@@ -1,23 +1,12 @@
 package dev.sqlguard.features.sql.shape;
 
-import dev.sqlguard.features.catalog.Catalog;
-import dev.sqlguard.features.catalog.Table;
-import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.sql.RowChange.Breadth;
-import dev.sqlguard.features.text.Words;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 
-/** Says how far a write goes: which rows of its table, and which other tables. */
+/** Says how far a write goes: which rows of its table. */
 final class Reach {
-  private record Step(String table, Operation operation) {}
 
   private Reach() {}
 
@@ -74,51 +63,5 @@ final class Reach {
     return Truth.sameColumn(here, there)
         || (walk.keys.refers(here.table(), here.column(), there.table())
             && walk.keys.own(there.table(), there.column()));
-  }
-
-  /** The other tables that change through cascades, triggers and views. */
-  static List<String> alsoChanges(
-      String table,
-      Operation operation,
-      List<String> columns,
-      Collection<String> beneath,
-      Catalog catalog) {
-    Set<String> changed = new LinkedHashSet<>(beneath);
-    Set<Step> seen = new HashSet<>();
-    Deque<Step> pending = new ArrayDeque<>(List.of(new Step(table, operation)));
-    beneath.forEach(base -> pending.add(new Step(base, operation)));
-    while (!pending.isEmpty()) {
-      Step step = pending.poll();
-      if (!seen.add(new Step(Words.fold(step.table()), step.operation()))) {
-        continue;
-      }
-      List<Step> next = new ArrayList<>();
-      for (Table.Trigger trigger :
-          catalog.table(step.table()).map(Table::triggers).orElse(List.of())) {
-        if (trigger.events().contains(Words.fold(step.operation().name()))) {
-          changed.addAll(trigger.changes());
-        }
-      }
-      boolean rekeys =
-          step.operation() == Operation.UPDATE
-              && seen.size() == 1
-              && columns.stream().anyMatch(c -> new Keys(catalog).own(step.table(), c));
-      for (Table child : catalog.children(step.table())) {
-        for (Table.ForeignKey key : child.foreignKeys()) {
-          boolean follows =
-              step.operation() == Operation.DELETE
-                  ? key.changesOnDelete()
-                  : rekeys && key.changesOnUpdate();
-          if (follows && key.parent().equalsIgnoreCase(step.table())) {
-            boolean deletes = step.operation() == Operation.DELETE && key.deletesOnDelete();
-            next.add(new Step(child.name(), deletes ? Operation.DELETE : Operation.UPDATE));
-          }
-        }
-      }
-      next.forEach(child -> changed.add(child.table()));
-      pending.addAll(next);
-    }
-    changed.removeIf(table::equalsIgnoreCase);
-    return List.copyOf(changed);
   }
 }

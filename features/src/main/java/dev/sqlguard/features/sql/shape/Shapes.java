@@ -91,7 +91,7 @@ public final class Shapes {
             .limit(12)
             .anyMatch(token -> token.is("ANALYZE") || token.is("ANALYSE"));
     boolean catalogOnly = !writes && (describes ? !runs : system);
-    Output output = output(walk, result);
+    Output output = output(walk, Samples.traced(result, walk));
     if (describes) {
       output = new Relation(described(tokens), Bounds.NONE, Bounds.NONE, Set.of()).output();
     } else if (system) {

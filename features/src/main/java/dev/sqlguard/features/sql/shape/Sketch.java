@@ -1,6 +1,7 @@
 package dev.sqlguard.features.sql.shape;
 
 import dev.sqlguard.features.catalog.Rating;
+import dev.sqlguard.features.catalog.Routine;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.lex.Token;
 import dev.sqlguard.features.lex.Tokens;
@@ -8,6 +9,8 @@ import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
+import dev.sqlguard.features.sql.code.Body;
+import dev.sqlguard.features.sql.code.Callees;
 import dev.sqlguard.features.sql.shape.Outline.Clause;
 import dev.sqlguard.features.sql.shape.Outline.Role;
 import dev.sqlguard.features.text.Words;
@@ -99,6 +102,12 @@ final class Sketch {
         expand(tokens.is(at - 1, ".") ? candidates(at) : tables.values(), tokens.get(at).span());
       }
     }
+    for (Callees.Call call : Callees.calls(tokens, walk.dialect, walk.catalog)) {
+      for (Routine routine : call.routines()) {
+        Body body = Body.of(routine, walk.parsed.dialect());
+        selected.addAll(Mentioned.relation(body, call.span(), walk).fields());
+      }
+    }
     effects.forEach(new SketchedChanges(walk)::change);
     return output();
   }
@@ -121,8 +130,7 @@ final class Sketch {
       relation = Stored.relation(name, walk);
     } catch (Walk.Unsupported e) {
       // Its views are too large to follow.
-      relation =
-          new Relation(Stored.fields(name, -1, walk.catalog), Bounds.NONE, Bounds.NONE, Set.of());
+      relation = Stored.unfollowed(name, walk);
     }
     sources.put(Words.fold(name.name()), new Source("", relation, name, false));
   }

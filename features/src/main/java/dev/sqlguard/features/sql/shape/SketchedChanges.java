@@ -13,6 +13,7 @@ import dev.sqlguard.features.sql.shape.Outline.Clause;
 import dev.sqlguard.features.sql.shape.Outline.Role;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -96,7 +97,7 @@ final class SketchedChanges {
             List.copyOf(columns),
             breadth,
             OptionalLong.empty(),
-            Reach.alsoChanges(table.name(), operation, columns, List.of(), walk.catalog),
+            Map.of(),
             where < 0 ? tokens.span() : tokens.span(where + 1, end)));
   }
 

@@ -63,7 +63,7 @@ final class Spelling {
         it.columns().stream().map(this::column).toList(),
         it.breadth(),
         it.maxRows(),
-        it.alsoChanges().stream().map(this::table).toList(),
+        it.beneath(),
         it.span());
   }
 

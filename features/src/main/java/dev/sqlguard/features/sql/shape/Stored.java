@@ -2,22 +2,24 @@ package dev.sqlguard.features.sql.shape;
 
 import com.google.common.collect.Sets;
 import dev.sqlguard.features.catalog.Catalog;
+import dev.sqlguard.features.catalog.Definition;
 import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.catalog.Table;
-import dev.sqlguard.features.request.InvalidRequestException;
 import dev.sqlguard.features.sql.Name;
+import dev.sqlguard.features.sql.code.Body;
 import dev.sqlguard.features.sql.parse.Parsed;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import net.sf.jsqlparser.statement.select.Select;
 
 /** Makes the relation of a named table or view. */
 final class Stored {
-  private static final int DEEPEST_VIEW = 16;
 
   private Stored() {}
 
@@ -26,16 +28,76 @@ final class Stored {
     Optional<Table> table = walk.catalog.table(name.name());
     table.ifPresent(
         found -> found.sources().forEach(source -> walk.tables.add(beneath(source, name))));
-    return table
-        .filter(found -> !found.viewSql().isEmpty())
-        .flatMap(view -> view(view, name, walk))
-        .orElseGet(
-            () ->
-                new Relation(
-                    fields(name, walk.literals.mention(name.name()), walk.catalog),
-                    Bounds.NONE,
-                    Bounds.NONE,
-                    Set.of(Relation.Trait.WHOLE)));
+    if (table.isEmpty() || table.get().viewSql().isEmpty()) {
+      return plain(name, walk);
+    }
+    List<Relation> meant =
+        definitions(table.get(), name, walk.catalog).stream()
+            .map(each -> each.query().isEmpty() ? plain(each, name, walk) : view(each, name, walk))
+            .toList();
+    // Without its schema, a name may mean any of the tables and views that share it.
+    return meant.size() == 1
+        ? meant.get(0)
+        : new Relation(
+            meant.stream()
+                .flatMap(each -> each.fields().stream())
+                .map(field -> field.and(List.of()))
+                .toList(),
+            Bounds.NONE,
+            Bounds.NONE,
+            Set.of());
+  }
+
+  /** The relation of a table, or of a view that is too large to follow. */
+  static Relation unfollowed(Name name, Walk walk) {
+    List<Field> fields = fields(name, -1, walk.catalog);
+    List<Field> hidden = new ArrayList<>();
+    for (Definition view : walk.catalog.definitions(name.schema(), name.name())) {
+      hidden.addAll(
+          Mentioned.relation(Body.ofView(view.query(), walk.parsed.dialect()), name.span(), walk)
+              .fields());
+    }
+    return new Relation(
+        fields.stream().map(field -> field.and(hidden)).toList(),
+        Bounds.NONE,
+        Bounds.NONE,
+        Set.of());
+  }
+
+  private static List<Definition> definitions(Table view, Name name, Catalog catalog) {
+    List<Definition> listed = catalog.definitions(name.schema(), name.name());
+    // A view that a statement renamed has no definition under its new name.
+    return listed.isEmpty()
+        ? List.of(
+            new Definition(
+                "",
+                view.name(),
+                Definition.Kind.VIEW,
+                view.columns().stream().map(Table.Column::name).toList(),
+                view.viewSql(),
+                OptionalLong.empty()))
+        : listed;
+  }
+
+  private static Relation plain(Name name, Walk walk) {
+    return new Relation(
+        fields(name, walk.literals.mention(name.name()), walk.catalog),
+        Bounds.NONE,
+        Bounds.NONE,
+        Set.of(Relation.Trait.WHOLE));
+  }
+
+  /** A table that shares its name with a view has only its own columns. */
+  private static Relation plain(Definition table, Name name, Walk walk) {
+    Relation all = plain(name, walk);
+    return all.with(
+        all.fields().stream()
+            .filter(
+                field ->
+                    field.open()
+                        || table.columns().isEmpty()
+                        || table.columns().stream().anyMatch(field.name()::equalsIgnoreCase))
+            .toList());
   }
 
   /** A table's listed columns, and {@code *} if it may have more. */
@@ -77,29 +139,30 @@ final class Stored {
         table.span());
   }
 
-  private static Optional<Relation> view(Table view, Name name, Walk walk) {
-    if (walk.views.contains(view.name()) || walk.views.size() >= DEEPEST_VIEW) {
-      return Optional.empty();
+  private static Relation view(Definition view, Name name, Walk walk) {
+    String key = view.schema() + "." + view.name();
+    if (walk.views.contains(key)) {
+      return plain(name, walk);
     }
-    List<Parsed> statements;
-    try {
-      statements =
-          Parsed.all(
-              view.viewSql(), walk.parsed.dialect(), "context.schema", walk.parsed.deadline());
-    } catch (InvalidRequestException e) {
-      return Optional.empty(); // past a limit: as good as unlisted
+    Body body = Body.ofView(view.query(), walk.parsed.dialect());
+    if (!body.readable() || !walk.mayEnter(key)) {
+      return unfollowed(name, walk);
     }
-    if (statements.isEmpty()) {
-      return Optional.empty();
-    }
-    Walk inner = walk.into(view.name(), statements.get(0));
+    Walk inner =
+        walk.into(
+            key,
+            new Parsed(
+                body.text(),
+                body.pieces().get(0).tokens(),
+                body.dialect(),
+                walk.parsed.deadline()));
     Relation relation = query(inner);
     inner.tables.forEach(
         table -> walk.tables.add(new Name(table.qualifiers(), table.name(), name.span())));
-    Relation named =
+    boolean aligned =
         view.columns().size() == relation.fields().size()
-            ? relation.renamed(view.columns().stream().map(Table.Column::name).toList())
-            : relation;
+            || relation.fields().stream().anyMatch(Field::open);
+    Relation named = aligned ? relation.renamed(view.columns()) : misaligned(relation, view);
     int mention = walk.literals.mention(name.name());
     List<Field> fields = new ArrayList<>();
     for (Field field : named.fields()) {
@@ -107,7 +170,7 @@ final class Stored {
       fields.add(
           new Field(
               field.name(),
-              field.carried(),
+              labelled(field, view, walk.catalog),
               place == null
                   ? new Field.Place(mention, name.name(), field.name())
                   : new Field.Place(mention, place.table(), place.column()),
@@ -117,10 +180,33 @@ final class Stored {
     }
     Set<Relation.Trait> traits =
         Sets.intersection(named.traits(), Set.of(Relation.Trait.FEW, Relation.Trait.WHOLE));
-    return Optional.of(new Relation(fields, named.rows(), named.records(), traits));
+    return new Relation(fields, named.rows(), named.records(), traits);
   }
 
-  private static Relation query(Walk inner) {
+  /** When positions cannot be matched, a declared column that the query lacks may be any of its. */
+  private static Relation misaligned(Relation query, Definition view) {
+    List<Field> fields = new ArrayList<>(query.fields());
+    for (String column : view.columns()) {
+      if (!fields.isEmpty() && fields.stream().noneMatch(f -> f.name().equalsIgnoreCase(column))) {
+        fields.add(fields.get(0).and(query.fields()).renamed(column));
+      }
+    }
+    return query.with(fields);
+  }
+
+  /** A label on a view's column outranks what the query puts there. */
+  private static Set<Origin> labelled(Field field, Definition view, Catalog catalog) {
+    Optional<Rating> label = catalog.label(view.name(), field.name());
+    if (label.isEmpty() || catalog.definitions("", view.name()).size() > 1) {
+      return field.carried();
+    }
+    Set<Origin> carried = new LinkedHashSet<>();
+    field.carried().forEach(o -> carried.add(new Origin(o.table(), o.column(), Rating.NONE)));
+    carried.add(new Origin(view.name(), field.name(), label.get()));
+    return carried;
+  }
+
+  static Relation query(Walk inner) {
     try {
       if (inner.parsed.tree().orElse(null) instanceof Select select) {
         return new Queries(inner).select(select, Scope.ROOT);

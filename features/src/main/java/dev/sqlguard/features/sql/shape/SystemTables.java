@@ -31,7 +31,14 @@ final class SystemTables {
 
   /** These hold samples or copies of users' rows. */
   private static final Set<String> DATA =
-      Set.of("pg_stats", "pg_statistic", "pg_stats_ext", "pg_largeobject", "column_statistics");
+      Set.of(
+          "pg_stats",
+          "pg_statistic",
+          "pg_stats_ext",
+          "pg_stats_ext_exprs",
+          "pg_statistic_ext_data",
+          "pg_largeobject",
+          "column_statistics");
 
   private SystemTables() {}
 

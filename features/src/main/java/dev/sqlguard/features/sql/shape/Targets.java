@@ -6,6 +6,7 @@ import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.sql.RowChange;
 import dev.sqlguard.features.sql.RowChange.Breadth;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -159,7 +160,7 @@ final class Targets {
               .findFirst()
               .orElseThrow(Walk.Unsupported::new);
     }
-    walk.catalog.table(table.name()).ifPresent(found -> beneath.addAll(found.sources()));
+
     RowChange change =
         new RowChange(
             operation,
@@ -167,9 +168,27 @@ final class Targets {
             List.copyOf(columns),
             breadth,
             Bounds.optional(rows),
-            Reach.alsoChanges(table.name(), operation, columns, beneath, walk.catalog),
+            bases(target, table.name(), columns),
             span);
     walk.changes.add(change);
     return change;
+  }
+
+  /** The tables beneath a view, with the assigned columns under the names that they have there. */
+  private Map<String, List<String>> bases(Source target, String view, List<String> assigned) {
+    Map<String, List<String>> bases = new LinkedHashMap<>();
+    for (Field field : target.relation.fields()) {
+      Field.Place place = field.place();
+      boolean set = assigned.stream().anyMatch(field.name()::equalsIgnoreCase);
+      if (place != null && !place.table().equalsIgnoreCase(view) && (set || assigned.isEmpty())) {
+        bases
+            .computeIfAbsent(place.table(), unused -> new ArrayList<>())
+            .addAll(set ? List.of(place.column()) : List.of());
+      }
+    }
+    walk.catalog
+        .table(view)
+        .ifPresent(found -> found.sources().forEach(table -> bases.putIfAbsent(table, List.of())));
+    return Collections.unmodifiableMap(bases);
   }
 }

@@ -30,6 +30,8 @@ final class Walk {
     }
   }
 
+  private static final int DEEPEST_CODE = 16;
+
   final Parsed parsed;
 
   /** The engine as the caller named it; the statement may have been lexed as a likely one. */
@@ -95,9 +97,14 @@ final class Walk {
     literals = new Literals(outline, keys, binds);
   }
 
-  /** A walk of a view's query, on the same budget. */
+  /** Whether a view or function is neither being expanded nor too deep. */
+  boolean mayEnter(String code) {
+    return !views.contains(code) && views.size() < DEEPEST_CODE;
+  }
+
+  /** A walk of a view's or function's query, on the same budget. */
   Walk into(String view, Parsed query) {
-    spend(100L * query.tokens().size());
+    spend(20L * query.tokens().size());
     List<String> path = Stream.concat(views.stream(), Stream.of(view)).toList();
     return new Walk(query, dialect, List.of(), catalog, Binds.NONE, path, budget);
   }

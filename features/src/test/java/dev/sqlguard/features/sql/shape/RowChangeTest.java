@@ -7,6 +7,8 @@ import com.google.common.collect.Iterables;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.RowChange;
 import dev.sqlguard.features.sql.RowChange.Breadth;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -80,10 +82,10 @@ class RowChangeTest {
   }
 
   @Test
-  void followsCascadesTriggersAndViews() {
-    assertThat(shape("DELETE FROM contacts WHERE id = 1").changes().get(0).alsoChanges())
-        .containsExactly("customers", "orders", "lines", "audit");
-    assertThat(shape("UPDATE customers SET city = 'x'").changes().get(0).alsoChanges()).isEmpty();
+  void namesTheStoredColumnBeneathAView() {
+    assertThat(shape("UPDATE contacts SET c = 'x'").changes().get(0).beneath())
+        .isEqualTo(Map.of("customers", List.of("email")));
+    assertThat(shape("UPDATE customers SET city = 'x'").changes().get(0).beneath()).isEmpty();
   }
 
   @Test

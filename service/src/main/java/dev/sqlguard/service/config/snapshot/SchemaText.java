@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import dev.sqlguard.service.config.snapshot.Snapshot.Column;
 import dev.sqlguard.service.config.snapshot.Snapshot.Event;
 import dev.sqlguard.service.config.snapshot.Snapshot.ForeignKey;
@@ -26,6 +27,11 @@ final class SchemaText {
   private static final CharMatcher CONTROL = CharMatcher.javaIsoControl();
   private static final CharMatcher PLAIN =
       CharMatcher.inRange('a', 'z').or(CharMatcher.inRange('0', '9')).or(CharMatcher.is('_'));
+
+  private static final Splitter WORDS =
+      Splitter.on(CONTROL.or(CharMatcher.whitespace()).or(CharMatcher.anyOf("'\\")))
+          .omitEmptyStrings();
+  private static final int MOST_DIGITS = 2;
 
   private final StringBuilder out = new StringBuilder();
 
@@ -105,12 +111,10 @@ final class SchemaText {
   }
 
   private void routine(Routine routine) {
-    String returns = Ascii.toLowerCase(routine.returns());
-    boolean many = returns.startsWith("setof ") || returns.startsWith("table(");
     statement(
-        (returns.isEmpty() ? "CREATE PROCEDURE " : "CREATE FUNCTION ")
+        (routine.returns().isEmpty() ? "CREATE PROCEDURE " : "CREATE FUNCTION ")
             + qualified(routine.schema(), routine.name())
-            + (many ? "() RETURNS SETOF record" : "()")
+            + Signature.of(routine, SchemaText::name)
             + " LANGUAGE "
             + name(routine.language())
             + " "
@@ -120,7 +124,7 @@ final class SchemaText {
   }
 
   private void comment(String target, String comment) {
-    String line = CONTROL.or(CharMatcher.anyOf("'\\")).replaceFrom(comment, ' ').strip();
+    String line = WORDS.splitToStream(comment).filter(word -> !isValue(word)).collect(joining(" "));
     if (!line.isEmpty()) {
       int end = Math.min(line.codePointCount(0, line.length()), LONGEST_COMMENT);
       statement(
@@ -132,13 +136,21 @@ final class SchemaText {
     }
   }
 
+  /** The analysis lets a schema account for a value. A comment must not plant an address or id. */
+  private static boolean isValue(String word) {
+    return word.contains("@")
+        || word.contains("://")
+        || word.startsWith("/")
+        || CharMatcher.inRange('0', '9').countIn(word) > MOST_DIGITS;
+  }
+
   private void statement(String text) {
     out.append(text).append(";\n");
   }
 
   /** The analysis needs only a type's first word; a user's type could be named like a keyword. */
   private static String type(String type) {
-    String lower = Ascii.toLowerCase(type);
+    String lower = Ascii.toLowerCase(type.substring(type.indexOf('.') + 1));
     int end = PLAIN.negate().indexIn(lower);
     String word = end < 0 ? lower : lower.substring(0, end);
     return word.isEmpty() ? "" : " " + name(word);
