@@ -35,6 +35,13 @@
       <artifactId>druid</artifactId>
       <version>1.2.28</version>
     </dependency>
+    <dependency>
+      <!-- Druid's parsers use it, but its pom does not say so. -->
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.20.0</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

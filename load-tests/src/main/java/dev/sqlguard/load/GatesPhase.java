@@ -3,15 +3,8 @@ package dev.sqlguard.load;
 import static dev.sqlguard.load.Options.CORES;
 
 import com.alibaba.druid.VERSION;
-import com.alibaba.druid.wall.WallProvider;
-import com.alibaba.druid.wall.spi.MySqlWallProvider;
-import com.alibaba.druid.wall.spi.PGWallProvider;
-import com.alibaba.druid.wall.spi.SQLServerWallProvider;
-import com.alibaba.druid.wall.spi.SQLiteWallProvider;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.google.common.collect.Maps;
-import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.load.drive.Answers;
 import dev.sqlguard.load.report.Results;
 import dev.sqlguard.load.report.Run;
@@ -21,11 +14,8 @@ import dev.sqlguard.v1.CheckRequest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.EnumSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -83,45 +73,22 @@ final class GatesPhase {
 
   private void druid() throws InterruptedException {
     results.setting().put("Druid", VERSION.getVersionNumber());
-    Map<Dialect, WallProvider> walls = Maps.toMap(EnumSet.allOf(Dialect.class), GatesPhase::wall);
+    DruidWalls walls = new DruidWalls();
     druid("Druid WallFilter, a thread a core", CORES, walls);
     druid("Druid WallFilter, one thread", 1, walls);
   }
 
   // Its caches are off, so earlier rounds only let the JIT settle.
-  private void druid(String name, int threads, Map<Dialect, WallProvider> walls)
-      throws InterruptedException {
+  private void druid(String name, int threads, DruidWalls walls) throws InterruptedException {
     AtomicInteger unparsed = new AtomicInteger();
     double best = Double.MAX_VALUE;
     for (int round = 0; round < DRUID_ROUNDS; round++) {
       unparsed.set(0);
       double seconds =
-          Threads.share(threads, statements, sql -> unparsed.addAndGet(parses(walls, sql) ? 0 : 1));
+          Threads.share(threads, statements, sql -> unparsed.addAndGet(walls.check(sql) ? 0 : 1));
       best = Math.min(best, seconds);
     }
     results.put(name, statements.size() / best, UNIT, unparsed + " not parsed");
-  }
-
-  private static boolean parses(Map<Dialect, WallProvider> walls, Sql sql) {
-    try {
-      return !Objects.requireNonNull(walls.get(sql.dialect())).check(sql.text()).isSyntaxError();
-    } catch (RuntimeException unsupported) {
-      return false;
-    }
-  }
-
-  /** What WallFilter asks of each statement. It has none for Snowflake or BigQuery. */
-  private static WallProvider wall(Dialect dialect) {
-    WallProvider wall =
-        switch (dialect) {
-          case POSTGRESQL, SNOWFLAKE -> new PGWallProvider();
-          case SQLITE -> new SQLiteWallProvider();
-          case SQLSERVER -> new SQLServerWallProvider();
-          case MYSQL, BIGQUERY, UNKNOWN -> new MySqlWallProvider();
-        };
-    wall.setWhiteListEnable(false);
-    wall.setBlackListEnable(false);
-    return wall;
   }
 
   private void sqlglot() throws IOException {

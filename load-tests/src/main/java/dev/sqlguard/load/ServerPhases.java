@@ -112,13 +112,15 @@ final class ServerPhases {
         server.saturate(rpc.saturated(), Stream.generate(calls(rpc)), options.inFlight, seconds);
     for (int percent : Rpc.PERCENTS) {
       double rate = saturation * percent / 100;
-      // This one's 99th percentile is judged: by default it gets 2,000 calls if time allows.
-      double length =
-          rpc == Rpc.CHECK && percent == 50
-              ? Doubles.constrainToRange(options.count(200) / rate, 1.5 * unit, 4 * unit)
-              : seconds;
+      double length = rpc == Rpc.CHECK && percent == 50 ? judgedSeconds(rate) : seconds;
       server.offer(rpc.at(percent), calls(rpc), rate, length);
     }
+  }
+
+  /** Long enough for a 99th percentile: by default 2,000 calls, or on a slow server 1,200. */
+  private double judgedSeconds(double rate) {
+    double usual = Doubles.constrainToRange(options.count(200) / rate, 1.5 * unit, 4 * unit);
+    return Doubles.constrainToRange(options.count(120) / rate, usual, 10 * unit);
   }
 
   private void soak() throws InterruptedException {
