@@ -32,6 +32,7 @@ import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.data.SpanData;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
 import io.opentelemetry.sdk.trace.export.SpanExporter;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.Collection;
@@ -87,7 +88,7 @@ class TelemetryTest {
     parent.put(
         Metadata.Key.of("traceparent", Metadata.ASCII_STRING_MARSHALLER),
         "00-" + TRACE + "-b7ad6b7169203331-01");
-    Listening anyPort = Listening.open(new InetSocketAddress("127.0.0.1", 0));
+    Listening anyPort = Listening.open(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
     try (Telemetry telemetry = new Exporting(sdk());
         Guard guard =
             new Guard(Optional.of(broken), new Settings(patient, patient, patient, patient));
@@ -144,7 +145,7 @@ class TelemetryTest {
         .build();
   }
 
-  private abstract static class Kept {
+  abstract static class Kept {
     public CompletableResultCode flush() {
       return CompletableResultCode.ofSuccess();
     }
