@@ -1,5 +1,6 @@
 package dev.sqlguard.dbtool.tool;
 
+import com.google.common.base.Throwables;
 import dev.sqlguard.dbtool.db.ConnectionException;
 import dev.sqlguard.dbtool.db.Database;
 import java.sql.SQLException;
@@ -25,7 +26,8 @@ final class Failures {
           "The database cannot be reached.", "Try again shortly: each call connects anew.");
     }
     String message = database.describe(e).replaceFirst("^\\(conn=\\d+\\) ", "");
-    if (TOO_BIG.stream().anyMatch(message::contains)) {
+    String causes = Throwables.getCausalChain(e).toString();
+    if (TOO_BIG.stream().anyMatch(causes::contains)) {
       return new Refusal(
           "A value is too large to fetch.", "Select its length, or a part of it with substr().");
     }
