@@ -52,6 +52,6 @@ final class ModelFindings {
 
   private static String judged(String claim, double chance) {
     return String.format(
-        Locale.ROOT, "The model gives a %.0f%% chance that %s.", chance * 100, claim);
+        Locale.ROOT, "The model finds it %.0f%% likely that %s.", chance * 100, claim);
   }
 }
