@@ -120,8 +120,10 @@ class CheckTest {
       CheckResponse single = rig.stub().check(READ);
       assertThat(single.getVerdict()).isEqualTo(Verdict.VERDICT_BLOCK);
       assertThat(single.getFindings(0).getCode()).isEqualTo("ANALYSIS_TIMEOUT");
-      assertThat(rig.stub().checkBatch(Requests.batch(1, READ)).getResults(0).getResponse())
-          .isEqualTo(single);
+      CheckResponse batched =
+          rig.stub().checkBatch(Requests.batch(1, READ)).getResults(0).getResponse();
+      assertThat(batched)
+          .isEqualTo(single.toBuilder().setDecisionId(batched.getDecisionId()).build());
     }
   }
 
