@@ -40,8 +40,16 @@ public final class Reads {
             statement.setMaxRows(wanted);
           }
           Rows rows = new Rows(session.engine(), caps);
-          if (statement.execute(sql.text())) {
-            rows.take(statement.getResultSet());
+          if (session.engine() == Engine.SQLITE) {
+            // Its errors do not say whether they come from the text or from a row.
+            session.connection().prepareStatement(sql.text()).close();
+          }
+          try {
+            if (statement.execute(sql.text())) {
+              rows.take(statement.getResultSet());
+            }
+          } catch (SQLException e) {
+            throw ReadErrors.withoutValues(e, session.engine());
           }
           // An interrupted SLEEP, for one, returns a value and no error.
           session.checkWanted();

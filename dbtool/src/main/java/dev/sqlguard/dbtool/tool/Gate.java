@@ -94,9 +94,8 @@ final class Gate {
   /** The request's statements. No verdict or remote guard has a say in this. */
   List<Sql> analyse(CheckRequest request) throws Refusal {
     String query = sql(request.getAction());
-    long end = System.nanoTime() + ANALYSIS_LIMIT.toNanos();
+    Deadline deadline = deadline();
     try {
-      Deadline deadline = () -> System.nanoTime() - end > 0;
       List<Statement> statements = analyzer.situation(request, deadline).act().statements();
       Dialect dialect = Dialect.named(engine.dialect());
       if (statements.size() == 1 && onlyUnknown(statements.get(0))) {
@@ -111,8 +110,52 @@ final class Gate {
     } catch (InvalidRequestException e) {
       throw new Refusal("Not run: " + e.getMessage(), "Send a shorter or simpler call.");
     } catch (Deadline.Expired e) {
-      throw new Refusal("Not run: it took too long to analyse.", "Send a simpler statement.");
+      throw tooSlow();
     }
+  }
+
+  /** Refuses if the policy made the guard judge some other database than this one as it is now. */
+  void requireTrueToDatabase(CheckRequest request, List<Step> history) throws Refusal {
+    if (policy.equals(Policy.NONE)) {
+      return;
+    }
+    Deadline deadline = deadline();
+    String live = request.getContext().getSchema();
+    try {
+      Situation judged = policy.analyze(request, deadline).situation();
+      if (judged.dialect() != Dialect.named(engine.dialect())) {
+        throw new Refusal(
+            "Not run: the policy gives this " + login.product() + " database another dialect.",
+            "Tell the user that the policy's entry is for another database.");
+      }
+      Set<String> unseen = Drift.unseen(judged, live, deadline);
+      if (!unseen.isEmpty()) {
+        // The guard also knows what earlier statements made.
+        judged =
+            policy
+                .analyze(request.toBuilder().addAllHistory(history).build(), deadline)
+                .situation();
+        unseen = Drift.unseen(judged, live, deadline);
+      }
+      if (!unseen.isEmpty()) {
+        throw new Refusal(
+            "Not run: the policy's schema is out of date, so the guard did not see that it "
+                + String.join(", ", unseen)
+                + ".",
+            "Tell the user to renew the policy's schema with sqlguard catalog, or to remove it.");
+      }
+    } catch (Deadline.Expired e) {
+      throw tooSlow();
+    }
+  }
+
+  private static Deadline deadline() {
+    long end = System.nanoTime() + ANALYSIS_LIMIT.toNanos();
+    return () -> System.nanoTime() - end > 0;
+  }
+
+  private static Refusal tooSlow() {
+    return new Refusal("Not run: it took too long to analyse.", "Send a simpler statement.");
   }
 
   private static boolean onlyUnknown(Statement statement) {

@@ -1,5 +1,7 @@
 package dev.sqlguard.dbtool.tool;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.sqlguard.dbtool.db.ConnectionException;
 import dev.sqlguard.dbtool.db.Database;
@@ -105,6 +107,12 @@ public final class GuardedDatabase {
   }
 
   private Checked prepare(String tool, String query, String intent) throws Refusal, SQLException {
+    if (query.indexOf('\0') >= 0 || !UTF_8.newEncoder().canEncode(query)) {
+      // SQLite stops at a NUL, and drivers send half a character as "?": not what was approved.
+      throw new Refusal(
+          "Not run: the query holds a NUL or half of a surrogate pair.",
+          "Remove it, or make the character with a function such as char().");
+    }
     Schema schema = schemas.current();
     CheckRequest request = gate.request(tool, query, intent, schemaFor(schema, query, intent));
     List<Sql> statements = gate.analyse(request);
@@ -146,6 +154,9 @@ public final class GuardedDatabase {
       if (!call.sql().isProvedRead()) {
         throw NotARead.refusal(call.sql(), heldOrNull(check));
       }
+      if (check.getVerdict() != Verdict.VERDICT_BLOCK && Approvals.enforced(check)) {
+        gate.requireTrueToDatabase(call.request(), history.steps());
+      }
       if (check.getVerdict() == Verdict.VERDICT_ALLOW || !Approvals.enforced(check)) {
         entry = history.start(call.request().getAction());
       }
@@ -159,7 +170,7 @@ public final class GuardedDatabase {
     try {
       result = reads.run(call.sql(), client::cancelled);
     } catch (SQLException e) {
-      // The agent reads errors too, and they can quote data.
+      // The agent reads errors too.
       entry.finish(failure(e).toJson("").path("error").asText());
       throw e;
     }
@@ -186,8 +197,11 @@ public final class GuardedDatabase {
 
   private ObjectNode write(Checked call, String intent, Client client)
       throws Refusal, SQLException {
-    ObjectNode result =
-        writes.run(call.sql(), intent, check(call.request()), call.schema(), client);
+    CheckResponse check = check(call.request());
+    if (check.getVerdict() != Verdict.VERDICT_BLOCK) {
+      gate.requireTrueToDatabase(call.request(), history.steps());
+    }
+    ObjectNode result = writes.run(call.sql(), intent, check, call.schema(), client);
     history.start(call.request().getAction()).finish(result.toString());
     if (!call.sql().changesOnlyRows()) {
       schemas.refreshIfPossible();

@@ -22,7 +22,7 @@ public final class LiveSchema {
   public LiveSchema(Database database) throws SQLException {
     this.database = database;
     var snapshot = Snapshots.take(database);
-    snapshot.warnings().forEach(warning -> LOG.warn("{}", Terminal.escape(warning)));
+    snapshot.whole().warnings().forEach(warning -> LOG.warn("{}", Terminal.escape(warning)));
     schema = new Schema(snapshot);
     staleAt = System.nanoTime() + FRESH_FOR.toNanos();
   }

@@ -1,6 +1,7 @@
 package dev.sqlguard.dbtool.tool;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.sqlguard.dbtool.run.Snapshots;
 import dev.sqlguard.dbtool.run.Sql;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
@@ -15,13 +16,15 @@ public final class Schema {
   private static final int MOST_MATCHES = 100;
 
   private final Snapshot snapshot;
+  private final Snapshot usable;
   private final TableText names;
   private final String overview;
   private final SchemaIndex index;
 
-  Schema(Snapshot snapshot) {
-    this.snapshot = snapshot;
-    names = new TableText(snapshot);
+  Schema(Snapshots taken) {
+    snapshot = taken.whole();
+    usable = taken.usable();
+    names = new TableText(usable);
     overview = names.overview();
     index = new SchemaIndex(snapshot);
   }
@@ -36,7 +39,7 @@ public final class Schema {
   }
 
   boolean has(String table) {
-    return !named(table).isEmpty();
+    return !named(snapshot, table).isEmpty();
   }
 
   /** Whether the statement uses no table or function that may be newer than this. */
@@ -47,13 +50,13 @@ public final class Schema {
   }
 
   ObjectNode describe(String table) throws Refusal {
-    List<Table> found = named(table);
+    List<Table> found = named(usable, table);
     if (found.size() == 1) {
       return names.details(found.get(0));
     }
     String part = table.strip().toLowerCase(Locale.ROOT);
     List<String> like =
-        (found.isEmpty() ? snapshot.tables() : found)
+        (found.isEmpty() ? usable.tables() : found)
             .stream()
                 .map(names::name)
                 .filter(name -> name.toLowerCase(Locale.ROOT).contains(part))
@@ -73,7 +76,7 @@ public final class Schema {
   List<String> sizes(Sql sql) {
     return sql.analysis().effects().stream()
         .flatMap(effect -> effect.target().stream())
-        .flatMap(target -> named(target.qualified()).stream())
+        .flatMap(target -> named(snapshot, target.qualified()).stream())
         .distinct()
         .map(
             table -> {
@@ -87,14 +90,14 @@ public final class Schema {
   }
 
   /** The tables of that name, bare, qualified or quoted; those in the same letter case if any. */
-  private List<Table> named(String given) {
+  private List<Table> named(Snapshot among, String given) {
     String name = given.strip();
     List<Table> exact =
-        snapshot.tables().stream().filter(table -> names.name(table).equals(name)).toList();
+        among.tables().stream().filter(table -> names.name(table).equals(name)).toList();
     String bare = name.replace("\"", "").replace("`", "");
     return !exact.isEmpty()
         ? exact
-        : snapshot.tables().stream()
+        : among.tables().stream()
             .filter(
                 table ->
                     table.name().equalsIgnoreCase(bare)

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import dev.sqlguard.dbtool.run.Json;
+import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.service.cli.Terminal;
 import dev.sqlguard.service.config.snapshot.Snapshot;
 import dev.sqlguard.service.config.snapshot.Snapshot.Column;
@@ -14,6 +15,7 @@ import dev.sqlguard.service.config.snapshot.Snapshot.ForeignKey;
 import dev.sqlguard.service.config.snapshot.Snapshot.Table;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 
 /** Spells tables for the model, with names as it must write them in SQL. */
 final class TableText {
@@ -22,6 +24,9 @@ final class TableText {
   private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
   private static final CharMatcher LOWER =
       CharMatcher.inRange('a', 'z').or(DIGIT).or(CharMatcher.is('_'));
+
+  /** Unquoted, some give no error: PostgreSQL reads {@code FROM user} as the role's name. */
+  private static final Set<String> RESERVED = WordList.words(TableText.class, "reserved.txt");
 
   private final Snapshot snapshot;
   private final boolean postgresql;
@@ -114,6 +119,7 @@ final class TableText {
   private String quoted(String name) {
     boolean plain =
         !name.isEmpty()
+            && !RESERVED.contains(Ascii.toLowerCase(name))
             && !DIGIT.matches(name.charAt(0))
             && LOWER.matchesAllOf(postgresql ? name : Ascii.toLowerCase(name));
     return plain ? name : quote + name.replace(quote, quote + quote) + quote;
