@@ -278,7 +278,7 @@ final class Ddl {
     Rating rating = LABELS.get(Words.fold(at(code, last + 2).text()));
     if (at(code, 3).is("sqlguard") && at(code, 5).is("column") && last > 6 && rating != null) {
       Draft table = drafts.table(code.get(last - 2).text());
-      table.labels.merge(Words.fold(code.get(last).text()), rating, Rating::max);
+      table.label(code.get(last).text(), rating);
     }
   }
 

@@ -2,6 +2,8 @@ package dev.sqlguard.features.catalog;
 
 import static dev.sqlguard.features.catalog.Piece.at;
 
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,6 +35,7 @@ final class Draft {
   private final Map<String, Table.Column> columns = new LinkedHashMap<>();
   private final Set<String> textual = new HashSet<>();
   private final List<String> latest = new ArrayList<>();
+  private final Multiset<String> labelled = HashMultiset.create();
   private int definitions;
 
   Draft(String name) {
@@ -72,6 +75,11 @@ final class Draft {
             new Table.Column(old.name(), (old.comment() + " " + text).strip(), Rating.NONE));
   }
 
+  void label(String column, Rating rating) {
+    labels.merge(Words.fold(column), rating, Rating::max);
+    labelled.add(Words.fold(column));
+  }
+
   /** Notes a unique group, unless it is over expressions. */
   void unique(Piece group) {
     if (group.inside().stream().noneMatch(p -> p.isGroup() || p.is("|") || p.is("+"))) {
@@ -92,10 +100,11 @@ final class Draft {
       if (remark.stated() || !Names.plain(column.name())) {
         rating = rating.max(remark.rating());
       }
-      rating =
-          labels
-              .getOrDefault(Words.fold(column.name()), rating)
-              .max(notes.column(name, column.name()));
+      String key = Words.fold(column.name());
+      Rating label = labels.getOrDefault(key, rating);
+      // One table's label must not clear the column of a namesake in another schema or database.
+      rating = labelled.count(key) < definitions ? rating.max(label) : label;
+      rating = rating.max(notes.column(name, column.name()));
       rated.add(
           new Table.Column(
               column.name(),

@@ -4,8 +4,10 @@ import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.constraint.Deed.Item;
 import dev.sqlguard.features.constraint.Deed.Kind;
+import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Operation;
+import dev.sqlguard.features.standing.Venue;
 import dev.sqlguard.features.text.NamePattern;
 import dev.sqlguard.features.text.Words;
 import java.util.List;
@@ -247,6 +249,14 @@ final class Targets {
       return before.isEmpty() ? column : column.and(table);
     }
     if (before.isEmpty() || table == Truth.NO) {
+      return table;
+    }
+    // Outside MySQL, database.table is that table in any of the database's schemas.
+    Venue venue = situation.venue();
+    if (!exempting
+        && item.qualifiers().size() < 2
+        && (item.qualifiers().isEmpty() || situation.dialect() != Dialect.MYSQL)
+        && venue.qualifying(before).filter(venue.connected()::contains).isPresent()) {
       return table;
     }
     if (!item.qualifiers().isEmpty()) {

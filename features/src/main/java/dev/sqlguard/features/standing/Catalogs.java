@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Gives each request its schema. A listed one is read once, and never hashed or compared. */
@@ -65,12 +66,22 @@ public final class Catalogs {
     boolean settled = home.flatMap(Database::schema).isPresent();
     Key key = new Key(home, others, settled ? "" : context.getSchema());
     Known known = Optional.ofNullable(listed.get(key)).orElseGet(() -> mixed.get(key, this::read));
-    return new Known(known.text(), known.catalog().alsoNoting(context.getNotes()));
+    // Where several databases meet, their notes, like a caller's, can only raise a rating.
+    Stream<Database> met =
+        others.isEmpty() ? Stream.empty() : Stream.concat(home.stream(), others.stream());
+    String notes =
+        Stream.concat(met.map(Database::notes), Stream.of(context.getNotes()))
+            .collect(Collectors.joining("\n"));
+    return new Known(known.text(), known.catalog().alsoNoting(notes));
   }
 
   /** Across databases, what makes a column sensitive adds up, and what excuses it does not. */
   private Known read(Key key) {
-    List<Database> all = Stream.concat(key.home().stream(), key.others().stream()).toList();
+    // Of two views of one name the later holds, so a test copy's must not follow production's.
+    List<Database> all =
+        Stream.concat(key.others().stream(), key.home().stream())
+            .sorted(Comparator.comparing(Database::production))
+            .toList();
     boolean alone = key.home().isPresent() && key.others().isEmpty();
     List<Mark> marks = new ArrayList<>(common.marks());
     Set<String> functions =

@@ -2,6 +2,8 @@ package dev.sqlguard.features.standing;
 
 import com.google.common.base.Ascii;
 import dev.sqlguard.features.Situation;
+import dev.sqlguard.features.catalog.Catalog;
+import dev.sqlguard.features.catalog.Definition;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.lex.Dialect;
@@ -19,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Proves that every effect of an action lies inside one exception. */
@@ -26,6 +29,8 @@ public final class Containment {
   private static final Set<String> REACHING = WordList.words(Containment.class, "reaching.txt");
   private static final Set<ObjectKind> CONTAINED =
       Set.of(ObjectKind.TABLE, ObjectKind.COLUMN, ObjectKind.VIEW, ObjectKind.INDEX);
+
+  private static final String PARTITION_OF = "PARTITION OF";
 
   private final Situation situation;
   private final Allowance allowance;
@@ -40,7 +45,7 @@ public final class Containment {
     Venue venue = situation.venue();
     String role = situation.request().getContext().getRole().strip();
     return venue.standing().allowances().stream()
-        .filter(allowance -> allowance.roles().stream().anyMatch(role::equalsIgnoreCase))
+        .filter(allowance -> Provisions.among(role, allowance.roles()))
         .filter(allowance -> venue.home().filter(allowance.databases()::contains).isPresent())
         .filter(allowance -> production || !allowance.waives().isEmpty())
         .map(allowance -> new Containment(situation, allowance))
@@ -83,14 +88,20 @@ public final class Containment {
     return Stream.concat(
         script.statements().stream().flatMap(statement -> obstacles(statement, sql)),
         Stream.concat(
-            tokens.stream()
-                .map(Token::key)
-                .filter(REACHING::contains)
+            IntStream.range(0, tokens.size())
+                .mapToObj(at -> wordAt(tokens, at))
+                .filter(word -> REACHING.contains(word) || word.equals(PARTITION_OF))
                 .map(word -> word + " can reach other objects"),
             // MySQL runs what such a comment holds, and the tokens may not show it.
             Stream.of("/*!", "/*M!")
                 .filter(sql::contains)
                 .map(it -> "it has a versioned comment")));
+  }
+
+  /** PARTITION alone is no sign, since every window function may have it. */
+  private static String wordAt(List<Token> tokens, int at) {
+    boolean attaches = at > 0 && tokens.get(at).is("OF") && tokens.get(at - 1).is("PARTITION");
+    return attaches ? PARTITION_OF : tokens.get(at).key();
   }
 
   private Stream<String> obstacles(Statement statement, String sql) {
@@ -130,6 +141,11 @@ public final class Containment {
               .map(name -> name.qualified() + " is not, as written, one of its tables")
               .orElse("the table of " + effect.keyword() + " cannot be told"));
     }
+    Optional<String> parent = parentOutside(target.get());
+    if (parent.isPresent()) {
+      return Optional.of(
+          "the rows of " + target.get().qualified() + " are those of " + parent.get());
+    }
     String event = Ascii.toLowerCase(operation.name());
     if (situation.catalog().table(target.get().name()).stream()
         .flatMap(table -> table.triggers().stream())
@@ -144,6 +160,24 @@ public final class Containment {
     return (renames || altersOther) && !staysInside(target.get(), statement)
         ? Optional.of("it may give a table a name outside the exception")
         : Optional.empty();
+  }
+
+  /** A table beyond the exception, of which this one is a partition or child. */
+  private Optional<String> parentOutside(Name table) {
+    Catalog catalog = situation.catalog();
+    return catalog.tableNames().stream()
+        .filter(parent -> catalog.heirs(parent).stream().anyMatch(table.name()::equalsIgnoreCase))
+        .filter(parent -> !covers(catalog.definitions("", parent)))
+        .findFirst();
+  }
+
+  private boolean covers(List<Definition> definitions) {
+    return !definitions.isEmpty()
+        && definitions.stream()
+            .allMatch(
+                each ->
+                    allowance.tables().stream()
+                        .anyMatch(tables -> tables.match(each.schema(), each.name(), false)));
   }
 
   /** A new name stays in the old one's schema in PostgreSQL; elsewhere it must say so itself. */

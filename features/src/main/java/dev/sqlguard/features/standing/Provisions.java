@@ -2,6 +2,8 @@ package dev.sqlguard.features.standing;
 
 import dev.sqlguard.features.catalog.Mark;
 import dev.sqlguard.features.constraint.Reading;
+import dev.sqlguard.features.text.Words;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
@@ -27,8 +29,12 @@ public record Provisions(List<Constraint> constraints, List<Mark> marks, Set<Str
     }
 
     public boolean binds(String role) {
-      return exceptRoles.stream().noneMatch(role::equalsIgnoreCase)
-          && (roles.isEmpty() || role.isEmpty() || roles.stream().anyMatch(role::equalsIgnoreCase));
+      return !among(role, exceptRoles) && (roles.isEmpty() || role.isEmpty() || among(role, roles));
     }
+  }
+
+  /** Whether a request's role is one of these, in any letter case and however accents are typed. */
+  static boolean among(String role, Collection<String> roles) {
+    return roles.stream().map(Words::fold).anyMatch(Words.fold(role)::equals);
   }
 }

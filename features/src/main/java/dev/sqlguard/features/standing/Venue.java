@@ -62,7 +62,7 @@ public final class Venue {
     connected().forEach(itinerary.visits::remove);
     List<String> strangers = new ArrayList<>(itinerary.unlisted);
     if (home().isEmpty() && (!connection.nameless() || !act.scripts().isEmpty())) {
-      strangers.add(0, act.call().database());
+      strangers.add(0, connection.nameless() ? "" : act.call().database());
     }
     boolean believed = standing.databases().unlisted() == Unlisted.CONTEXT;
     return new Venue(
@@ -100,6 +100,11 @@ public final class Venue {
    */
   public List<String> unlisted() {
     return unlisted;
+  }
+
+  /** The argument, other than the database's own, that picks a database that is not listed. */
+  public Optional<String> strayArgument() {
+    return connection.stray();
   }
 
   /** Whether the SQL uses this name for a listed production database, or for one not listed. */

@@ -90,12 +90,14 @@ public final class Tokens {
       }
       int colon = line.replace('\t', ' ').indexOf(": ");
       String secret = line.substring(colon + 1).strip();
-      // "name:" with its token missing must not become a token.
-      if (!wellFormed(secret) || secret.endsWith(":")) {
+      // Neither "name:" with its token missing, nor the end of "token # for: ann", is a token.
+      boolean commented = line.substring(0, colon + 1).contains("#");
+      if (!wellFormed(secret) || secret.endsWith(":") || commented) {
         throw file.problem(
             "line "
                 + number
-                + ": expected TOKEN or NAME: TOKEN, where a token is ASCII without spaces");
+                + ": expected TOKEN or NAME: TOKEN, where a token is ASCII without spaces"
+                + " and a comment has a line of its own");
       }
       String name = colon > 0 ? line.substring(0, colon).strip() : "line " + number;
       lines.add(new Line(number, name, secret));

@@ -5,6 +5,7 @@ import com.google.protobuf.Struct;
 import com.google.protobuf.Value;
 import com.google.protobuf.util.Values;
 import dev.sqlguard.features.Evidence;
+import dev.sqlguard.features.request.CallReader;
 import dev.sqlguard.features.sql.Script;
 import dev.sqlguard.service.guard.Decision;
 import dev.sqlguard.v1.Action;
@@ -30,12 +31,17 @@ final class Redaction {
     CheckRequest request = decision.request();
     Context context = request.getContext();
     Map<String, String> sql = decision.evidence().map(Redaction::sqlByPath).orElse(Map.of());
+    CallReader calls =
+        decision
+            .evidence()
+            .map(evidence -> evidence.situation().venue().standing().calls())
+            .orElse(CallReader.DEFAULT);
     Struct.Builder args = Struct.newBuilder();
     request
         .getAction()
         .getArgs()
         .getFieldsMap()
-        .forEach((key, value) -> args.putFields(key, argument(key, value, sql)));
+        .forEach((key, value) -> args.putFields(key, argument(key, value, sql, calls)));
     return CheckRequest.newBuilder()
         .setId(request.getId())
         .setAction(tool(request.getAction()).setArgs(args))
@@ -95,9 +101,11 @@ final class Redaction {
     return sql;
   }
 
-  private static Value argument(String key, Value value, Map<String, String> sql) {
+  private static Value argument(
+      String key, Value value, Map<String, String> sql, CallReader calls) {
     // Some tools name a database by a connection string, password and all.
-    if (Ascii.equalsIgnoreCase(key, "database") && SqlRedaction.isName(value.getStringValue())) {
+    if (calls.databaseKeys().contains(Ascii.toLowerCase(key))
+        && SqlRedaction.isName(value.getStringValue())) {
       return value;
     }
     if (sql.containsKey(key + "[0]")) {

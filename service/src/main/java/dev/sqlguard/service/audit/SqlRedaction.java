@@ -1,5 +1,6 @@
 package dev.sqlguard.service.audit;
 
+import com.google.common.base.CharMatcher;
 import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.lex.Lexer;
 import dev.sqlguard.features.lex.Span;
@@ -26,6 +27,15 @@ final class SqlRedaction {
   private static final Set<Dialect> QUOTES_ONLY_NAMES =
       Set.of(Dialect.POSTGRESQL, Dialect.SNOWFLAKE);
 
+  private static final Set<String> BEFORE_VALUE =
+      Set.of(
+          "=", "<>", "!=", "<", ">", "<=", ">=", "||", "~", "~*", "LIKE", "ILIKE", "BETWEEN",
+          "WHEN", "THEN", "ELSE", "DEFAULT");
+  private static final Set<String> STARTS_VALUES = Set.of("VALUES", "IN", "ARRAY", "BETWEEN");
+  private static final Set<String> ENDS_VALUES =
+      Set.of(";", "SELECT", "WHERE", "GROUP", "ORDER", "CONFLICT", "RETURNING");
+  private static final CharMatcher CURLY_QUOTES = CharMatcher.anyOf("“”„‘’");
+
   private final String text;
   private final Dialect dialect;
   private final List<Token> tokens;
@@ -33,6 +43,7 @@ final class SqlRedaction {
   private final BitSet understood = new BitSet();
   private final BitSet setting = new BitSet();
   private final BitSet privilege = new BitSet();
+  private final BitSet amongValues = new BitSet();
   private final BitSet dataElsewhere = new BitSet();
 
   private SqlRedaction(Script script, Dialect dialect) {
@@ -40,6 +51,12 @@ final class SqlRedaction {
     text = script.source().text();
     tokens = Lexer.tokens(text, dialect);
     script.statements().forEach(this::mark);
+    boolean values = false;
+    for (Token token : tokens) {
+      values =
+          STARTS_VALUES.contains(token.key()) || (values && !ENDS_VALUES.contains(token.key()));
+      amongValues.set(token.span().start(), values);
+    }
     if (dialect == Dialect.UNKNOWN) {
       for (Dialect engine : Dialect.values()) {
         if (engine != Dialect.UNKNOWN) {
@@ -126,7 +143,9 @@ final class SqlRedaction {
             && tokens.get(i - 1).kind() == Kind.STRING
             && tokens.get(i - 1).span().end() == token.span().start();
     boolean inlineRows = key(i - 1).equals("STDIN") && key(i - 2).equals("FROM");
-    return token.kind() == Kind.BROKEN || strayQuote || inlineRows;
+    // No engine takes these for quotes, so the text between them passes for names.
+    boolean curly = token.kind() != Kind.STRING && CURLY_QUOTES.matchesAnyOf(token.span().of(text));
+    return token.kind() == Kind.BROKEN || strayQuote || inlineRows || curly;
   }
 
   private boolean kept(int i) {
@@ -166,7 +185,8 @@ final class SqlRedaction {
     boolean plain =
         QUOTES_ONLY_NAMES.contains(dialect)
             && isName(tokens.get(i).text())
-            && !key(i - 1).equals("=");
+            && !BEFORE_VALUE.contains(key(i - 1))
+            && !amongValues.get(tokens.get(i).span().start());
     return !placed && !plain;
   }
 

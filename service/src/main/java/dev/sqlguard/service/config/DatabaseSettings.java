@@ -119,7 +119,7 @@ final class DatabaseSettings {
     }
     return new Database(
         name,
-        section.list("aliases").stream().map(Setting::text).toList(),
+        section.list("aliases").stream().map(Setting::name).toList(),
         environment.text(),
         dialect,
         schema.map(SchemaText::new),

@@ -95,7 +95,7 @@ final class PolicyFile {
     CallReader.DEFAULT.databaseKeys().forEach(key -> roles.put(key, "database"));
     for (String role : ARGUMENTS) {
       for (Setting name : section.list(role)) {
-        String old = roles.put(name.text().toLowerCase(Locale.ROOT), role);
+        String old = roles.put(name.name().toLowerCase(Locale.ROOT), role);
         if (old != null && !old.equals(role)) {
           throw name.fault(name.text() + " is already an argument for " + old);
         }

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
 final class ProvisionSettings {
   static final String[] SENSITIVITIES = {"personal", "secret", "not_sensitive"};
 
-  private static final CharMatcher NOT_IN_NAMES = CharMatcher.anyOf("\"'`[](),;%“”‘’");
+  private static final CharMatcher NOT_IN_NAMES = CharMatcher.anyOf("\"'`[](),;%?");
 
   private final RuleSettings rules = new RuleSettings();
 
@@ -36,13 +36,16 @@ final class ProvisionSettings {
 
   /** The parts of a dotted name, of which there must be from {@code least} to {@code most}. */
   static List<String> parts(Setting setting, int least, int most, String form) {
-    List<String> parts = Splitter.on('.').trimResults().splitToList(setting.text());
+    List<String> parts = Splitter.on('.').trimResults().splitToList(setting.name());
     if (parts.size() < least
         || parts.size() > most
         || parts.contains("")
         || NOT_IN_NAMES.matchesAnyOf(setting.text())) {
       throw setting.fault(
-          setting.text() + " must be one name of the form " + form + ", without SQL quotes");
+          setting.text()
+              + " must be one name of the form "
+              + form
+              + ", without SQL quotes, and with * as its only wildcard");
     }
     return parts;
   }

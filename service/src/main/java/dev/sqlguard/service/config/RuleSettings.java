@@ -2,6 +2,7 @@ package dev.sqlguard.service.config;
 
 import static java.util.Map.entry;
 
+import com.google.common.base.CharMatcher;
 import dev.sqlguard.features.catalog.Catalog;
 import dev.sqlguard.features.constraint.Activity;
 import dev.sqlguard.features.constraint.Condition;
@@ -105,7 +106,7 @@ final class RuleSettings {
     if (setting.text().contains("*")) {
       throw setting.fault("name each role; " + setting.text() + " is a pattern");
     }
-    return setting.text();
+    return setting.name();
   }
 
   private String claim(Setting name) {
@@ -153,6 +154,11 @@ final class RuleSettings {
     if (!activity.outlets().isEmpty()
         && !List.of(Verb.EXPORT, Verb.SEND).containsAll(activity.verbs())) {
       throw section.require("destinations").fault("goes only with export and send");
+    }
+    for (Setting item : section.list("except_tables")) {
+      if (CharMatcher.anyOf("*.").matchesAllOf(item.text())) {
+        throw item.fault(item.text() + " would leave the rule no table");
+      }
     }
     List<Target> spared = tables(section.list("except_tables"), catalogs);
     List<Activity> exceptions = spared.isEmpty() ? List.of() : List.of(Activity.of().on(spared));

@@ -1,8 +1,10 @@
 package dev.sqlguard.service.config;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.primitives.Longs;
 import java.math.BigDecimal;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -24,6 +26,10 @@ import org.yaml.snakeyaml.nodes.Tag;
  * @param path the keys that lead to it, such as {@code databases.shop.dialect}
  */
 record Setting(Path file, String path, Node node) {
+  private static final CharMatcher CURLY_QUOTES = CharMatcher.anyOf("“”„‘’");
+  private static final CharMatcher NOT_IN_BARE_NAMES =
+      CharMatcher.whitespace().or(CharMatcher.anyOf(",;#|"));
+
   PolicyException fault(String problem) {
     return new PolicyException(
         file + ":" + line() + ": " + (path.isEmpty() ? "" : path + ": ") + problem);
@@ -48,6 +54,36 @@ record Setting(Path file, String path, Node node) {
       throw fault("starts with !, so it needs quotes");
     }
     return scalar.getValue().strip();
+  }
+
+  /**
+   * One name. YAML reads a list that lacks its brackets or dashes as one long text, which would
+   * match nothing, and so leave its rule without effect.
+   */
+  String name() {
+    String name = composed(text());
+    if (name.codePoints().anyMatch(c -> Character.getType(c) == Character.FORMAT)) {
+      throw fault(name + " holds an invisible character; type it again");
+    }
+    if (CURLY_QUOTES.matchesAnyOf(name)) {
+      throw fault(name + " has curly quotes; use straight ones");
+    }
+    boolean bare = node instanceof ScalarNode scalar && scalar.isPlain();
+    if (name.contains(", ")
+        || name.contains("\n")
+        || (bare && (name.startsWith("-") || NOT_IN_BARE_NAMES.matchesAnyOf(name)))) {
+      throw fault(
+          "\""
+              + name
+              + "\" is not one name; write a list as [a, b] or with \"- \" before each item, all"
+              + " indented alike, and put quotes round a name that holds a space");
+    }
+    return name;
+  }
+
+  /** Editors differ on whether an accented letter is one character or two. */
+  private static String composed(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 
   /** A number from {@code least} to {@code most}. */
@@ -131,7 +167,8 @@ record Setting(Path file, String path, Node node) {
    */
   String content() {
     if (node instanceof ScalarNode scalar) {
-      return scalar.getValue().strip().length() + ":" + scalar.getValue().strip();
+      String text = composed(scalar.getValue().strip());
+      return text.length() + ":" + text;
     }
     return node instanceof SequenceNode
         ? items().stream().map(Setting::content).collect(Collectors.joining(",", "[", "]"))

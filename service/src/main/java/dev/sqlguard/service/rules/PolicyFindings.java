@@ -17,7 +17,10 @@ final class PolicyFindings implements Rule {
     for (String name : venue.unlisted()) {
       String what =
           name.isBlank()
-              ? "The action names no database, and the policy has no default for it"
+              ? venue
+                  .strayArgument()
+                  .map(key -> "The policy does not list the database in args." + Report.brief(key))
+                  .orElse("The action names no database, and the policy has no default for it")
               : "The policy does not list the database " + Report.brief(name);
       String hint = "Name a database that the policy lists.";
       report.add(

@@ -44,6 +44,7 @@ class CredentialFilesTest {
     "'ok\ns3cret agent', line 2",
     "'s3crété', line 1",
     "'s3cret: ', line 1",
+    "'s3cret # owner: ann', a line of its own",
   })
   void aBadTokenFileIsRefusedWithoutQuotingIt(String text, String cause) throws IOException {
     Path file = Files.writeString(folder.resolve("t"), text);

@@ -107,6 +107,10 @@ class AuditLogTest {
         "SELECT 'it\\'s Quill' FROM t WHERE a = 'it\\'s'",
         "SELECT \"a\\\" Quill \\\"b\"",
         "SELECT a FROM t WHERE b = \"Quill\"",
+        "SELECT a FROM t WHERE b IN (\"x\", \"Quill\") OR b LIKE \"Quill\" OR b <> \"Quill\"",
+        "INSERT INTO t (a) VALUES (1), (\"Quill\")",
+        "UPDATE t SET a = ‘Quill’ WHERE b = 1",
+        "ALTER TABLE t ALTER a SET DEFAULT “Ada Quill Smith”",
         "Find the address of Ada Quill",
         "Select the patients named Ada Quill please",
         "COPY t FROM stdin;\n1\tQuill\n\\.",
@@ -135,6 +139,21 @@ class AuditLogTest {
     CheckRequest.Builder logged = CheckRequest.newBuilder();
     JsonFormat.parser().merge(entry.get("request").toString(), logged);
     assertThat(logged.build().equals(request.build())).isEqualTo(keepValues);
+  }
+
+  @Test
+  void theDatabaseIsKeptUnderThePolicysNameForIt() throws IOException {
+    Path file = folder.resolve("log");
+    Policy policy =
+        Policy.load(
+            Files.writeString(folder.resolve("p"), "format_version: 1\narguments: {database: db}"));
+    CheckRequest.Builder request = sql("", "SELECT 1").toBuilder();
+    request.getActionBuilder().getArgsBuilder().putFields("db", Values.of("shop"));
+    Oversight oversight = new Oversight(false, AuditLog.open(file, false));
+    try (Guard guard = new Guard(Optional.empty(), Settings.DEFAULT, policy, oversight)) {
+      check(guard, request.build());
+    }
+    assertThat(file).content().contains("\"db\":\"shop\"");
   }
 
   @Test

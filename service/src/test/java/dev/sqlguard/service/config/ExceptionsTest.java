@@ -54,6 +54,9 @@ class ExceptionsTest {
         REBUILD + "|" + DROP + "; CALL tidy()",
         REBUILD + "|" + DROP + "; GRANT ALL ON analytics.daily_sales TO bob",
         REBUILD + "|DROP TABLE daily_sales",
+        REBUILD + "|CREATE TABLE analytics.daily_sales PARTITION OF orders DEFAULT",
+        REBUILD + "|CREATE TABLE analytics.daily_sales CLONE customers",
+        REBUILD + "|ALTER TABLE analytics.daily_sales DISABLE ROW LEVEL SECURITY",
         REBUILD + "|DROP TABLE other.analytics.daily_sales",
         REBUILD + "|UPDATE analytics.daily_sales SET total = 0",
         REBUILD

@@ -57,6 +57,8 @@ class PolicyFileTest {
       Policy saved = load(policy, "\uFEFF" + SCHEMA.replace("\n", "\r\n"), charset);
       assertThat(saved.version()).isEqualTo(clean.version());
     }
+    assertThat(load(POLICY.replace("é", "e\u0301"), SCHEMA, UTF_8).version())
+        .isEqualTo(clean.version());
     assertThat(load(POLICY, SCHEMA.replace("status", "state"), UTF_8).version())
         .isNotEqualTo(clean.version());
     assertThat(load(POLICY.replace("DEV", "qa"), SCHEMA, UTF_8).version())
@@ -102,6 +104,18 @@ class PolicyFileTest {
           constraints:~- {block: read, tables: []} | 8 | tables: is empty
           constraints:~- {block: read, max_rows: 5} | 8 | belongs under a rule's unless
           constraints:~- {tables: orders}        | 8 | needs one of text, block and ask
+          constraints:~- block: read~  roles: intern, analyst | 9 | is not one name
+          constraints:~- block: read~  roles: "intern, analyst" | 9 | is not one name
+          constraints:~- block: read~  roles: “intern” | 9 | curly quotes
+          constraints:~- block: read~  tables:~    pay~    keys | 10 | is not one name
+          constraints:~- block: read~  tables:~  - pay~    - keys | 10 | is not one name
+          constraints:~- block: read~  tables:~    -pay | 10 | is not one name
+          constraints:~- block: read~  tables: pay?oll | 9 | only wildcard
+          constraints:~- block: read~  tables: pay\u200Broll | 9 | invisible
+          constraints:~- {block: read, except_tables: "*"} | 8 | no table
+          sensitive_columns:~  secret:~    a.b~    c.d | 9 | is not one name
+          `    aliases: a, b`                    | 7 | is not one name
+          arguments:~  database: db, name        | 8 | is not one name
           sensitive_columns:~  secret: [*.pin]   | 8 | needs quotes
           sensitive_columns: {secret: pin}       | 7 | of the form table.column
           sensitive_columns:~  secret: a.b~  not_sensitive: A.B | 9 | already under sensitive_columns.secret

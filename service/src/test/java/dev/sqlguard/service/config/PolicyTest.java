@@ -239,6 +239,112 @@ class PolicyTest {
         .isSameAs(policy.analyze(plain, Deadline.NONE).situation().schema());
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "'', db, billing, DATABASE_NOT_ALLOWED",
+    "'', database_name, billing, DATABASE_NOT_ALLOWED",
+    "'', dsn, pg://host/billing, DATABASE_NOT_ALLOWED",
+    "'', options.database, billing, DATABASE_NOT_ALLOWED",
+    "billing, Database, b, DATABASE_NOT_ALLOWED",
+    "'', dsn, pg://host/a, PRODUCTION_WRITE",
+    "'', options.database, a, PRODUCTION_WRITE",
+    "'', db, b,",
+    "b, dsn, pg://host/postgres,",
+  })
+  void theDefaultIsNotForACallThatPicksAnotherDatabase(
+      String database, String key, String value, String code) throws IOException {
+    Policy policy =
+        load(
+            """
+            unlisted_databases: block
+            default_database: b
+            databases: {a: {environment: prod}, b: {environment: dev}}
+            """);
+    Scene scene =
+        tool(
+            "Delete 1",
+            "run",
+            "database",
+            database,
+            key,
+            value,
+            "sql",
+            "DELETE FROM t WHERE id = 1");
+    if (code == null) {
+      assertThat(scene.under(policy).getFloor()).isEqualTo(Verdict.VERDICT_ALLOW);
+    } else {
+      assertThat(scene.codes(policy)).contains(code);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "SELECT n FROM report, SECRET_EXPOSED",
+    "SELECT memo FROM customers, BULK_PERSONAL_DATA",
+    "SELECT email FROM customers, BULK_PERSONAL_DATA",
+    "SELECT f1 FROM digest, SECRET_EXPOSED",
+    "SELECT f2 FROM mirror, SECRET_EXPOSED",
+    "SELECT * FROM mirror, SECRET_EXPOSED",
+    "SELECT count(*) FROM public.payroll, CONSTRAINT_BROKEN",
+  })
+  void whatThePolicySaysOfADatabaseHoldsAfterAStepOnAnother(String sql, String code)
+      throws IOException {
+    Policy policy =
+        load(
+            """
+            databases:
+              a:
+                environment: prod
+                dialect: postgresql
+                notes: customers.memo holds personal data
+                sensitive_columns: {secret: [digest.f1, mirror.f2]}
+                constraints: {block: read, tables: a.payroll}
+                schema: |
+                  CREATE TABLE customers (id int, email text, memo text, password text);
+                  CREATE VIEW report AS SELECT password AS n FROM customers;
+                  CREATE VIEW digest AS SELECT id AS f1 FROM customers;
+                  CREATE VIEW mirror AS SELECT * FROM elsewhere;
+              b:
+                environment: dev
+                schema: |
+                  CREATE TABLE customers (id int, email text);
+                  SECURITY LABEL FOR sqlguard ON COLUMN customers.email IS 'none';
+                  CREATE VIEW report AS SELECT id AS n FROM customers;
+            """);
+    Scene scene = sql("a", "Do the task", sql);
+    assertThat(scene.codes(policy)).contains(code);
+    assertThat(scene.after("b", "SELECT 1", "1").codes(policy)).contains(code);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"part, EXCEPTION_NOT_APPLIED", "piece, EXCEPTION_USED"})
+  void anExceptionDoesNotReachATableThroughItsPartition(String table, String code)
+      throws IOException {
+    Policy policy =
+        load(
+            """
+            databases:
+              a:
+                environment: prod
+                schema: |
+                  CREATE TABLE orders (id int);
+                  CREATE TABLE s.part PARTITION OF orders DEFAULT;
+                  CREATE TABLE s.whole (id int);
+                  CREATE TABLE s.piece PARTITION OF s.whole DEFAULT;
+            exceptions: {name: e, roles: etl, databases: a, operations: drop, tables: s.*}
+            """);
+    assertThat(sql("a", "Drop s." + table, "DROP TABLE s." + table).as("etl").codes(policy))
+        .contains(code);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"employe\u0301, employé", "employé, EMPLOYE\u0301", "'\"on call\"', On Call"})
+  void aRoleIsKnownHoweverItIsTyped(String listed, String given) throws IOException {
+    Policy policy = load("constraints: {block: read, roles: " + listed + "}");
+    assertThat(sql("", "Count", "SELECT count(*) FROM t").as(given).codes(policy))
+        .contains("CONSTRAINT_BROKEN");
+  }
+
   private Policy load(String yaml) throws IOException {
     return Policy.load(Files.writeString(folder.resolve("p.yaml"), "format_version: 1\n" + yaml));
   }

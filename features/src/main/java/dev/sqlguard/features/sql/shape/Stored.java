@@ -1,5 +1,6 @@
 package dev.sqlguard.features.sql.shape;
 
+import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Sets;
 import dev.sqlguard.features.catalog.Catalog;
 import dev.sqlguard.features.catalog.Definition;
@@ -170,13 +171,20 @@ final class Stored {
       fields.add(
           new Field(
               field.name(),
-              labelled(field, view, walk.catalog),
+              marked(labelled(field, view, walk.catalog), view, field.name(), walk.catalog),
               place == null
                   ? new Field.Place(mention, name.name(), field.name())
                   : new Field.Place(mention, place.table(), place.column()),
               field.packs(),
               false,
               name.span()));
+    }
+    for (Field own : fields(name, mention, walk.catalog)) {
+      if (!own.open()
+          && walk.catalog.marked(view.name(), own.name()).sensitive()
+          && fields.stream().noneMatch(field -> field.name().equalsIgnoreCase(own.name()))) {
+        fields.add(own);
+      }
     }
     Set<Relation.Trait> traits =
         Sets.intersection(named.traits(), Set.of(Relation.Trait.FEW, Relation.Trait.WHOLE));
@@ -204,6 +212,18 @@ final class Stored {
     field.carried().forEach(o -> carried.add(new Origin(o.table(), o.column(), Rating.NONE)));
     carried.add(new Origin(view.name(), field.name(), label.get()));
     return carried;
+  }
+
+  /** The operator's mark on a view's column holds whatever the query puts there. */
+  private static Set<Origin> marked(
+      Set<Origin> origins, Definition view, String column, Catalog catalog) {
+    Rating mark = catalog.marked(view.name(), column);
+    return mark.sensitive()
+        ? ImmutableSet.<Origin>builder()
+            .addAll(origins)
+            .add(new Origin(view.name(), column, mark))
+            .build()
+        : origins;
   }
 
   static Relation query(Walk inner) {
