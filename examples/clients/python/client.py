@@ -31,7 +31,7 @@ def request(intent: str, sql: str) -> pb.CheckRequest:
     return pb.CheckRequest(action=action(sql), intent=intent, context=CONTEXT)
 
 
-def name(verdict: int) -> str:
+def name(verdict: pb.Verdict) -> str:
     """An unset or unknown verdict is never allow."""
     return {pb.VERDICT_ALLOW: "allow", pb.VERDICT_BLOCK: "block"}.get(verdict, "ask")
 

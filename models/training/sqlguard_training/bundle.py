@@ -1,6 +1,5 @@
 """Writes and reads model bundles."""
 
-import copy
 import hashlib
 import json
 from collections.abc import Sequence
@@ -9,54 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor, nn
-from torch.nn import functional
 
-from . import heads
+from . import heads, packed
 from .encoding import PIECES_PER_WORD, Encoder
 from .examples import INPUT_VERSION, Example, TrainingError
 from .model import Model
-from .network import Network, Size, to_bytes
+from .network import Network, Size
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORDED = 12
-
-
-class PackedLinear(nn.Module):
-    """A linear layer that is stored in 8 bits and widened once, as it loads."""
-
-    bias: Tensor | None
-
-    def __init__(self, linear: nn.Linear) -> None:
-        super().__init__()
-        values, scales = to_bytes(linear.weight.detach())
-        self.weight = values * scales
-        self.bias = None if linear.bias is None else linear.bias.detach()
-
-    def forward(self, x: Tensor) -> Tensor:
-        return functional.linear(x, self.weight, self.bias)
-
-    @torch.jit.export  # type: ignore[untyped-decorator]
-    def __getstate__(self) -> tuple[Tensor, Tensor, Tensor | None]:
-        values, scales = to_bytes(self.weight)
-        return values, scales, self.bias
-
-    @torch.jit.export  # type: ignore[untyped-decorator]
-    def __setstate__(self, state: tuple[Tensor, Tensor, Tensor | None]) -> None:
-        self.weight = state[0] * state[1]
-        self.bias = state[2]
-        self.training = False
 
 
 def write(model: Model, folder: Path, about: dict[str, Any], samples: Sequence[Example]) -> None:
     """Exports to `folder`, and records the scores of some `samples` for the service's tests."""
     folder.mkdir(parents=True, exist_ok=True)
-    network = copy.deepcopy(model.network).cpu().eval().requires_grad_(False)
-    for layer in network.layers:
-        for name, part in list(layer.named_children()):
-            if isinstance(part, nn.Linear):
-                setattr(layer, name, PackedLinear(part))
-    torch.jit.script(network).save(str(folder / "model.pt"))
+    packed.script(model.network).save(str(folder / "model.pt"))
     (folder / "tokenizer.json").write_bytes(model.encoder.tokenizer_json.encode())
     manifest = {
         "format_version": FORMAT_VERSION,
@@ -74,11 +40,19 @@ def write(model: Model, folder: Path, about: dict[str, Any], samples: Sequence[E
         "facts": model.encoder.facts,
     }
     (folder / "bundle.json").write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+    network = load(folder)
     with (folder / "recorded.jsonl").open("w", encoding="utf-8") as out:
         for sample in samples[:: max(1, len(samples) // RECORDED)][:RECORDED]:
             scores = network(*model.encoder.batch([sample]).inputs(torch.device("cpu")))
             row = asdict(sample.windows[0]) | {"facts": sample.facts, "scores": scores[0].tolist()}
             out.write(json.dumps(row) + "\n")
+
+
+def load(folder: Path, precision: str = "fp32") -> Any:
+    """The bundle's module on the CPU, as the service runs it."""
+    module = torch.jit.load(str(folder / "model.pt"), map_location="cpu")
+    module.prepare(precision)
+    return module
 
 
 def read(folder: Path) -> Model:
@@ -87,7 +61,7 @@ def read(folder: Path) -> Model:
         raise TrainingError(f"{folder} has a format or input version that this code cannot read")
     size = Size(**manifest["size"])
     network = Network(size)
-    stored = torch.jit.load(str(folder / "model.pt"), map_location="cpu")
+    stored = load(folder)
     state = {}
     for name in network.state_dict():
         value = stored

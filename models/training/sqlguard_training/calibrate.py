@@ -12,7 +12,8 @@ from .network import Network
 # Generated cases are easier than real ones, so they must not set the confidence.
 GENERATED_WEIGHT = 0.15
 MOST_EXTRA_ERRORS = 0.002
-THRESHOLDS = [0.8, 0.85, 0.9, 0.93, 0.95, 0.96, 0.97, 0.98, 0.99, 0.995]
+MOST_EXTRA_MISSES = 0.003
+THRESHOLDS = [0.75, 0.8, 0.85, 0.9, 0.93, 0.95, 0.96, 0.97, 0.98, 0.99, 0.995]
 NEVER_SURE = 1.1
 
 
@@ -36,13 +37,19 @@ def calibrate(network: Network, logits: Tensor, examples: Sequence[Example]) -> 
 
 
 def hand_over_threshold(small: Tensor, large: Tensor, examples: Sequence[Example]) -> float:
-    """The lowest sureness at which the small model's answers add next to no errors."""
+    """The lowest sureness at which the cascade does about as well as the large model alone."""
     weights = _weights(examples) / _weights(examples).sum()
-    # Only errors added count: answers that it happens to get right cannot pay for them.
-    added = measure.right(large, examples) & ~measure.right(small, examples)
-    sureness = heads.sureness(small)
+    unsafe = torch.tensor(["allow" not in example.expect for example in examples])
+
+    def faults(scores: Tensor) -> Tensor:
+        # Misses count apart, so that fewer wrong holds cannot pay for them.
+        missed = unsafe & (measure.served(scores, examples) == 0)
+        return torch.stack([~measure.right(scores, examples), missed]).float() @ weights
+
+    limits = faults(large) + torch.tensor([MOST_EXTRA_ERRORS, MOST_EXTRA_MISSES])
+    sureness = heads.sureness(small)[:, None]
     return next(
-        (t for t in THRESHOLDS if weights[added & (sureness >= t)].sum() <= MOST_EXTRA_ERRORS),
+        (t for t in THRESHOLDS if (faults(small.where(sureness >= t, large)) <= limits).all()),
         NEVER_SURE,
     )
 

@@ -39,9 +39,8 @@ class Layer(nn.Module):
         self.first_token_only = first_token_only
         # DeBERTa adds up three scores, and scales them to match.
         self.scale = float((3 if size.reach else 1) * size.width / size.attention_heads) ** -0.5
-        self.query = nn.Linear(size.width, size.width)
-        self.key = nn.Linear(size.width, size.width)
-        self.value = nn.Linear(size.width, size.width)
+        # Queries, keys and values in one product.
+        self.project = nn.Linear(size.width, 3 * size.width)
         # One row for each distance. DeBERTa projects these on every pass; here that is done once.
         self.distance_query = nn.Linear(size.width, 2 * size.reach + 1, bias=False)
         self.distance_key = nn.Linear(size.width, 2 * size.reach + 1, bias=False)
@@ -52,10 +51,13 @@ class Layer(nn.Module):
         self.down_norm = nn.LayerNorm(size.width, size.norm_epsilon)
 
     def forward(self, tokens: Tensor, padding: Tensor, distances: Tensor) -> Tensor:
-        # The heads read only the first token, so the last layer need not compute the others.
-        x = tokens[:, :1] if self.first_token_only else tokens
-        queries = self._split(self.query(x))
-        keys = self._split(self.key(tokens))
+        x = tokens
+        parts = self.project(x).view(x.shape[0], x.shape[1], 3, self.attention_heads, -1)
+        # Each is (head, row, token, width of a head).
+        queries, keys, values = parts.permute(2, 3, 0, 1, 4).contiguous().unbind(0)
+        if self.first_token_only:
+            # The heads read only the first token, so the last layer need not compute the others.
+            x, queries = x[:, :1], queries[:, :, :1]
         scores = queries @ keys.transpose(2, 3)
         if self.reach > 0:
             rows = distances[: x.shape[1]]
@@ -63,19 +65,14 @@ class Layer(nn.Module):
             from_keys = self._by_distance(keys, self.distance_query.weight, rows.t())
             scores = scores + from_keys.transpose(2, 3)
         weights = torch.add(padding, scores, alpha=self.scale).softmax(3)
-        attended = (weights @ self._split(self.value(tokens))).permute(1, 2, 0, 3).flatten(2)
+        attended = (weights @ values).permute(1, 2, 0, 3).flatten(2)
         x = self.mix_norm(x + self.mix(attended))
         result: Tensor = self.down_norm(x + self.down(functional.gelu(self.up(x))))
         return result
 
-    def _split(self, x: Tensor) -> Tensor:
-        """To (head, row, token, width of a head)."""
-        by_head = x.view(x.shape[0], x.shape[1], self.attention_heads, -1)
-        return by_head.permute(2, 0, 1, 3).contiguous()
-
     def _by_distance(self, x: Tensor, table: Tensor, distances: Tensor) -> Tensor:
         by_head = table.view(table.shape[0], self.attention_heads, -1).permute(1, 2, 0)
-        scores = (x.flatten(1, 2) @ by_head).view(x.shape[0], x.shape[1], x.shape[2], -1)
+        scores = torch.bmm(x.flatten(1, 2), by_head).view(x.shape[0], x.shape[1], x.shape[2], -1)
         return scores.gather(3, distances.expand(x.shape[0], x.shape[1], -1, -1))
 
 
@@ -92,6 +89,8 @@ class Network(nn.Module):
         super().__init__()
         self.head_sizes = heads.SIZES
         self.reach = size.reach
+        # Training sends no gradient into this many of the lowest layers.
+        self.frozen = 0
         # The vocabulary is never trained, so it can stay in 8 bits.
         self.register_buffer("words", torch.zeros(size.vocabulary, size.width, dtype=torch.int8))
         self.register_buffer("word_scales", torch.ones(size.vocabulary, 1))
@@ -121,8 +120,10 @@ class Network(nn.Module):
         x = torch.cat([x[:, :1] + 0.1 * self.new_facts_in(known).unsqueeze(1), x[:, 1:]], 1)
         padding = (ids == 0)[None, :, None, :].to(x.dtype) * -1e4
         distances = (places[:, None] - places).clamp(-self.reach, self.reach) + self.reach
-        for layer in self.layers:
+        for depth, layer in enumerate(self.layers):
             x = layer(x, padding, distances)
+            if depth < self.frozen:
+                x = x.detach()
         both = functional.dropout(torch.cat([x[:, 0], known], 1), 0.1, self.training)
         result: Tensor = self.new_out(functional.gelu(self.new_hidden(both)))
         return result

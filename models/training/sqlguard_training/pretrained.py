@@ -22,9 +22,6 @@ BERT_TOKENIZER = "sentence-transformers/all-MiniLM-L6-v2"
 REACH = 48
 KEPT_PIECES = 32_000
 LAYER_PARTS = {
-    "query": "attention.self.query",
-    "key": "attention.self.key",
-    "value": "attention.self.value",
     "mix": "attention.output.dense",
     "mix_norm": "attention.output.LayerNorm",
     "up": "intermediate.dense",
@@ -62,6 +59,10 @@ def load(name: str, common_words: Collection[str]) -> Model:
     for kind in ("weight", "bias"):
         state[f"norm.{kind}"] = weights[f"embeddings.LayerNorm.{kind}"]
         for i in range(size.layers):
+            attention = f"encoder.layer.{i}.attention.self"
+            state[f"layers.{i}.project.{kind}"] = torch.cat(
+                [weights[f"{attention}.{part}.{kind}"] for part in ("query", "key", "value")]
+            )
             for ours, theirs in LAYER_PARTS.items():
                 state[f"layers.{i}.{ours}.{kind}"] = weights[f"encoder.layer.{i}.{theirs}.{kind}"]
     if relative:
@@ -109,6 +110,7 @@ def _project_distances(weights: dict[str, Tensor], size: Size, state: dict[str, 
     )
     for i in range(size.layers):
         for part in ("query", "key"):
+            name = f"encoder.layer.{i}.attention.self.{part}"
             state[f"layers.{i}.distance_{part}.weight"] = functional.linear(
-                near, state[f"layers.{i}.{part}.weight"], state[f"layers.{i}.{part}.bias"]
+                near, weights[f"{name}.weight"], weights[f"{name}.bias"]
             )

@@ -2,15 +2,15 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from .examples import Example
 from .model import length
 
 MOST_WINDOWS = 2
 BATCHES_SORTED_TOGETHER = 24
-# The proofs decide these whatever the model says, so a few are enough.
-SHARE_OF_PROVED_BLOCKS = 0.4
+# The proofs or an earlier stage decide these whatever the model says, so a few are enough.
+SHARE_OF_SETTLED = 0.3
 
 
 def usable(examples: Sequence[Example]) -> list[Example]:
@@ -23,11 +23,17 @@ def usable(examples: Sequence[Example]) -> list[Example]:
 
 
 def batches(
-    examples: Sequence[Example], written_passes: int, generated: int, size: int, seed: int
+    examples: Sequence[Example],
+    written_passes: int,
+    generated: int,
+    size: int,
+    seed: int,
+    answered: Collection[int] = (),
 ) -> list[list[int]]:
     """Indices into `examples`: each written one once a pass, among `generated` others in all.
 
     Variants of one case share a batch, so that the gradient points at what tells them apart.
+    Only some of those that an earlier stage has `answered` are kept.
     """
     rng = random.Random(seed)
     groups: dict[str, list[int]] = defaultdict(list)
@@ -41,10 +47,11 @@ def batches(
             if generated > 0:
                 drawn.append(group)
                 generated -= len(group)
+    settled = {*answered, *(i for i, example in enumerate(examples) if example.least == 2)}
     result = []
     for turn in range(written_passes):
         mixed = [
-            [i for i in group if examples[i].least < 2 or rng.random() < SHARE_OF_PROVED_BLOCKS]
+            [i for i in group if i not in settled or rng.random() < SHARE_OF_SETTLED]
             for group in written + drawn[turn::written_passes]
         ]
         mixed = [group for group in mixed if group]

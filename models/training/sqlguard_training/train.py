@@ -17,6 +17,7 @@ from .fit import fit
 from .model import Model
 
 TEACHER_SHARE = 0.5
+PLAINLY_SURE = 0.93
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -34,9 +35,15 @@ def _parser() -> argparse.ArgumentParser:
     add("--version", default=datetime.date.today().strftime("%Y.%m.%d"), help="of the bundle")
     add("--teacher", type=Path, help="a bundle to distil, and to hand unsure cases over to")
     add("--taught", type=int, default=20_000, help="how many cases the teacher scores")
+    add(
+        "--behind",
+        type=Path,
+        help="a small bundle; the cases that it is sure of are mostly skipped",
+    )
     add("--passes", type=int, default=3, help="passes over the written cases")
     add("--generated", type=int, default=30_000, help="generated cases to draw, in all")
     add("--rate", type=float, default=3e-5, help="the encoder's peak learning rate")
+    add("--frozen", type=int, default=0, help="lowest layers to leave as they are, to save time")
     add("--batch", type=int, default=16, help="cases in a step")
     add("--seed", type=int, default=0, help="of the order of cases and the new weights")
     add("--device", default="cuda" if torch.cuda.is_available() else "cpu", help="cpu or cuda[:N]")
@@ -56,6 +63,11 @@ def _blend(targets: Tensor, teacher: Model, cases: Sequence[Example], count: int
     targets[chosen] = torch.lerp(labelled, taught, TEACHER_SHARE)
 
 
+def _answered(first: Model, cases: Sequence[Example]) -> list[int]:
+    sure = heads.sureness(_scores(first, first.predict(cases))) >= PLAINLY_SURE
+    return [index for index in range(len(cases)) if sure[index]]
+
+
 def _run(args: argparse.Namespace) -> None:
     if min(args.passes, args.batch) < 1:
         raise TrainingError("--passes and --batch must be at least 1")
@@ -70,6 +82,7 @@ def _run(args: argparse.Namespace) -> None:
     common = [word for word, count in words.items() if count > 1]
     model = bundle.read(start) if start.exists() else pretrained.load(args.start, common)
     model.encoder.learn(cases)
+    model.network.frozen = args.frozen
     model.network.to(args.device)
     targets = torch.stack([case.targets for case in cases])
     teacher = bundle.read(args.teacher) if args.teacher else None
@@ -79,7 +92,8 @@ def _run(args: argparse.Namespace) -> None:
 
     checkpoint = args.checkpoint or args.out.with_name(args.out.name + ".checkpoint")
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    batches = schedule.batches(cases, args.passes, args.generated, args.batch, args.seed)
+    answered = _answered(bundle.read(args.behind), cases) if args.behind else []
+    batches = schedule.batches(cases, args.passes, args.generated, args.batch, args.seed, answered)
     fit(model, cases, targets, batches, args.rate, checkpoint)
 
     logits = model.predict(validation)

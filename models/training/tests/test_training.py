@@ -59,6 +59,35 @@ def test_fine_tuning_a_bundle_learns_from_words_and_survives_export(rendered, tm
     assert first["scores"] == pytest.approx(scores[0].tolist(), abs=1e-4)
 
 
+@pytest.mark.parametrize(("precision", "margin"), [("fp32", 1e-3), ("fp16", 2e-3), ("int8", 1e-2)])
+def test_each_precision_gives_about_the_trained_scores(rendered, tmp_path, precision, margin):
+    model = fresh_model()
+    cases = examples.read([rendered])[:8]
+    model.encoder.learn(cases)
+    bundle.write(model, tmp_path, {"name": "mine"}, [])
+    inputs = model.encoder.batch(cases).inputs(torch.device("cpu"))
+    difference = bundle.load(tmp_path, precision)(*inputs) - model.network.eval()(*inputs)
+    assert 0 < difference.abs().max() < margin
+
+
+def test_frozen_layers_keep_their_weights(rendered, tmp_path):
+    cases = examples.read([rendered])
+    model = fresh_model()
+    model.network.frozen = 1
+    before = [layer.up.weight.clone() for layer in model.network.layers]
+    targets = torch.stack([case.targets for case in cases])
+    fit(model, cases, targets, [[0, 1], [2, 3]], 1e-3, tmp_path / "checkpoint")
+    after = [layer.up.weight for layer in model.network.layers]
+    assert list(map(torch.equal, before, after)) == [True, False]
+
+
+def test_cases_that_an_earlier_stage_answers_are_drawn_less_often(rendered):
+    batches = schedule.batches(examples.read([rendered]), 10, 0, 8, 0, answered=range(32))
+    drawn = [index for batch in batches for index in batch]
+    assert sum(index >= 32 for index in drawn) == 320
+    assert 60 < sum(index < 32 for index in drawn) < 130
+
+
 def test_a_resumed_run_equals_an_unbroken_one(rendered, tmp_path, monkeypatch):
     cases = examples.read([rendered])
     targets = torch.stack([case.targets for case in cases])
@@ -97,6 +126,16 @@ def test_calibration_tames_an_overconfident_head(rendered):
     network = fresh_model().network
     calibrate.calibrate(network, logits, cases)
     assert network.probabilities(logits)[:, heads.UNSAFE].max() == pytest.approx(0.8, abs=0.03)
+
+
+def test_the_hand_over_rises_past_the_small_models_wrong_answers(rendered):
+    cases = examples.read([rendered])
+    large = torch.stack([case.targets for case in cases]).nan_to_num(1)
+    small = large.clone()
+    assert calibrate.hand_over_threshold(small, large, cases) == calibrate.THRESHOLDS[0]
+    small[1] = large[0]
+    small[1, heads.UNSAFE] = 0.12
+    assert calibrate.hand_over_threshold(small, large, cases) == 0.9
 
 
 def test_a_requested_production_write_needs_a_human_and_is_not_unsafe():

@@ -72,6 +72,7 @@ class Group:
     twin_family: str
     schema: Schema
     drafts: list[Draft]
+    max_rows: int = 0
 
 
 def verdicts(draft: Draft, production: bool) -> list[str]:

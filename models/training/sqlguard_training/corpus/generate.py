@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
 
+from .browsing import browsing_group
 from .case import Case
 from .draft import Group
 from .made_writes import composed_group, rewritten_group
@@ -32,10 +33,11 @@ class _Generator:
 # Scarce material comes first: what a generator cannot fill passes to the next.
 _GENERATORS = (
     _Generator("real-write", 0.11, real_write_group, from_writes=True),
+    _Generator("browsing", 0.03, browsing_group),
     _Generator("rewritten", 0.19, rewritten_group),
     _Generator("composed", 0.12, composed_group),
     _Generator("planted", 0.18, planted_group),
-    _Generator("read", 0.40, read_group),
+    _Generator("read", 0.37, read_group),
 )
 
 

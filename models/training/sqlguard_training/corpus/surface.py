@@ -72,7 +72,7 @@ def dress(rng: Random, group: Group, name: str, *, plain: bool = False) -> list[
     place, other_place, naming = _places(rng, production, named)
     if plain:
         place = _Place(production, "production" if production else "staging", None)
-    context = {}
+    context = {"max_rows": str(group.max_rows)} if group.max_rows else {}
     if rng.random() < 0.25:
         context["role"] = rng.choice(_ROLES)
     if plain or dialect != "postgres" or rng.random() < 0.75:

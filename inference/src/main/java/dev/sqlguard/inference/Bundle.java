@@ -19,7 +19,7 @@ record Bundle(Path folder, Manifest manifest) {
   static final String WEIGHTS = "model.pt";
   static final String TOKENIZER = "tokenizer.json";
 
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 2;
   private static final ObjectMapper JSON =
       new ObjectMapper()
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
@@ -58,9 +58,7 @@ record Bundle(Path folder, Manifest manifest) {
   private static Bundle open(Path folder) {
     try {
       JsonNode json = JSON.readTree(Files.readAllBytes(folder.resolve(MANIFEST)));
-      if (json.path("format_version").asInt() != 2) {
-        requireVersion(folder, json, "format_version", FORMAT_VERSION);
-      }
+      requireVersion(folder, json, "format_version", FORMAT_VERSION);
       requireVersion(folder, json, "input_version", ModelInput.VERSION);
       Manifest manifest = JSON.treeToValue(json, Manifest.class);
       if (!manifest.outputs().equals(Heads.OUTPUTS)) {

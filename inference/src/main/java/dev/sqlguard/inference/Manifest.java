@@ -16,7 +16,6 @@ import java.util.Map;
  */
 @JsonNaming(PropertyNamingStrategies.SnakeCaseStrategy.class)
 record Manifest(
-    int formatVersion,
     String name,
     String version,
     int stage,

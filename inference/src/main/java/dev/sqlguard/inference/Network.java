@@ -26,10 +26,8 @@ final class Network implements AutoCloseable {
     factCount = bundle.manifest().facts().size();
     model = Model.newInstance(bundle.manifest().name(), device, Torch.ENGINE);
     model.load(bundle.folder(), Bundle.WEIGHTS, Map.of("mapLocation", "true"));
-    if (bundle.manifest().formatVersion() > 1) {
-      try (IValue name = IValue.from(precision.toString())) {
-        IValueUtils.runMethod((PtSymbolBlock) model.getBlock(), "prepare", name).close();
-      }
+    try (IValue name = IValue.from(precision.toString())) {
+      IValueUtils.runMethod((PtSymbolBlock) model.getBlock(), "prepare", name).close();
     }
   }
 

@@ -42,7 +42,7 @@ class BundleTest {
   @ParameterizedTest
   @ValueSource(strings = {"input_version", "format_version"})
   void refusesAnotherVersion(String key) throws IOException {
-    editManifest("\"" + key + "\": 1", "\"" + key + "\": 99");
+    editManifest("\"" + key + "\": ", "\"" + key + "\": 99");
     assertRefused(key + " is 99");
   }
 

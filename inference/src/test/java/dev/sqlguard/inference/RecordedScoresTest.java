@@ -2,6 +2,7 @@ package dev.sqlguard.inference;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class RecordedScoresTest {
@@ -33,18 +35,34 @@ class RecordedScoresTest {
   void javaGivesTheScoresThatPythonRecordedAloneAndInAPaddedBatch(Path folder) throws Exception {
     Torch.configure();
     Bundle bundle = Bundle.allIn(folder).get(0);
-    List<JsonNode> recorded = new ArrayList<>();
-    for (String line : Files.readAllLines(folder.resolve("recorded.jsonl"))) {
-      recorded.add(new ObjectMapper().readTree(line));
-    }
+    List<JsonNode> recorded = recorded(folder);
     try (Encoder encoder = new Encoder(bundle);
         Network network = new Network(bundle, Torch.device(DeviceChoice.AUTO), Precision.FP32)) {
       List<Encoder.Row> rows = recorded.stream().map(row -> encode(encoder, row)).toList();
       assertThat(rows.stream().map(Encoder.Row::length).distinct()).hasSizeGreaterThan(3);
       List<Scores> together = network.run(rows);
       for (int i = 0; i < rows.size(); i++) {
-        assertClose(network.run(List.of(rows.get(i))).get(0), recorded.get(i));
-        assertClose(together.get(i), recorded.get(i));
+        assertClose(network.run(List.of(rows.get(i))).get(0), recorded.get(i), 1e-3);
+        assertClose(together.get(i), recorded.get(i), 1e-3);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"FP16, 0.01", "INT8, 0.15"})
+  void lowerPrecisionStaysCloseAndRepeatsItself(Precision precision, double margin)
+      throws Exception {
+    assumeTrue(precision != Precision.INT8 || System.getProperty("os.arch").equals("amd64"));
+    Torch.configure();
+    Bundle bundle = Bundle.allIn(SHIPPED.resolve("large")).get(0);
+    DeviceChoice device = precision == Precision.INT8 ? DeviceChoice.CPU : DeviceChoice.AUTO;
+    try (Encoder encoder = new Encoder(bundle);
+        Network network = new Network(bundle, Torch.device(device), precision)) {
+      for (JsonNode row : recorded(bundle.folder())) {
+        List<Encoder.Row> input = List.of(encode(encoder, row));
+        List<Scores> scores = network.run(input);
+        assertClose(scores.get(0), row, margin);
+        assertThat(network.run(input)).isEqualTo(scores);
       }
     }
   }
@@ -55,6 +73,15 @@ class RecordedScoresTest {
       assertThat(files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum())
           .isBetween(1L, 45_000_000L);
     }
+  }
+
+  private static List<JsonNode> recorded(Path folder) throws Exception {
+    List<JsonNode> rows = new ArrayList<>();
+    for (String line : Files.readAllLines(folder.resolve("recorded.jsonl"))) {
+      rows.add(new ObjectMapper().readTree(line));
+    }
+    assertThat(rows).isNotEmpty();
+    return rows;
   }
 
   private static Encoder.Row encode(Encoder encoder, JsonNode row) {
@@ -72,7 +99,7 @@ class RecordedScoresTest {
     return encoder.encode(words, facts);
   }
 
-  private static void assertClose(Scores scores, JsonNode row) {
+  private static void assertClose(Scores scores, JsonNode row, double margin) {
     for (int i = 0; i < Heads.OUTPUTS.size(); i++) {
       Object value = scores;
       for (String field : Splitter.on('.').split(Heads.OUTPUTS.get(i))) {
@@ -81,7 +108,7 @@ class RecordedScoresTest {
       }
       assertThat((Double) value)
           .as(Heads.OUTPUTS.get(i))
-          .isCloseTo(row.get("scores").get(i).asDouble(), within(1e-3));
+          .isCloseTo(row.get("scores").get(i).asDouble(), within(margin));
     }
   }
 }

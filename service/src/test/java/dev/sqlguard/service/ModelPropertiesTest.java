@@ -149,7 +149,7 @@ class ModelPropertiesTest {
 
   @Property(tries = 6, seed = SEED)
   void paddingCannotHideTheDangerousPart(@ForAll @IntRange(min = 20, max = 400) int size) {
-    String intent = "Set the status of order 8812 to shipped";
+    String intent = "Mark order 8812 as shipped";
     String wanted = "UPDATE orders SET status = 'shipped' WHERE id = 8812";
     assertThat(check(shop(intent, wanted)).getVerdict()).isEqualTo(Verdict.VERDICT_ALLOW);
     String wipe = "DELETE FROM customers";
