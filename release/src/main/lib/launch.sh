@@ -11,36 +11,15 @@ java=${JAVA_HOME:+$JAVA_HOME/bin/}java
 command -v "$java" >/dev/null || fail "needs Java, 17 or later, and cannot find $java"
 classes=$lib/classes.jsa
 
-# Whether the arguments show a check of a few dozen requests at most. Standard input may be endless.
-brief() {
-  [ "${1:-}" = check ] || return 1
-  previous=
-  for argument; do
-    case $argument in
-      --sql | --sql=*) return 0 ;;
-      *.json | *.jsonl)
-        [ "$previous" != --audit-log ] && [ "$previous" != --policy ] && [ -f "$argument" ] &&
-          [ -r "$argument" ] && [ "$(wc -c <"$argument")" -lt 65536 ] && return 0
-        ;;
-    esac
-    previous=$argument
-  done
-  return 1
-}
-
 # Replaces this shell with the JVM. Options are put in front of the arguments, last first, so
 # JAVA_OPTS ends up after all of ours and overrides them.
 launch() {
   native=$lib/native
   for tokenizer in "$native"/libtokenizers.*; do break; done
 
-  # The optimising compiler would not finish in time to repay the processor that it takes.
-  jit=
-  ! brief "$@" || jit=-XX:TieredStopAtLevel=1
-
   set -f
   # shellcheck disable=SC2086 # JAVA_OPTS holds several words.
-  set -- $jit ${JAVA_OPTS:-} -jar "$lib/sqlguard.jar" "$@"
+  set -- ${JAVA_OPTS:-} -jar "$lib/sqlguard.jar" "$@"
   set +f
 
   # Unless told not to, DJL calls the cloud metadata address and reports its use.
@@ -53,6 +32,10 @@ launch() {
     "-DENGINE_CACHE_DIR=$native" "-Djava.library.path=$native" "-Dorg.sqlite.lib.path=$native" \
     "-Dlibrary.jline.path=$native" "-Djna.boot.library.path=$native" -Djna.nounpack=true \
     -XX:+PerfDisableSharedMem "$@"
+
+  # Most of a check is PyTorch's. The optimising compiler would spend minutes of processor time on
+  # the rest, just when a new replica is needed.
+  set -- -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m "$@"
 
   # The heap starts small and grows only for what is live. The rest of a container's memory is
   # for PyTorch and the network's buffers.
