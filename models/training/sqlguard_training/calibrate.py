@@ -11,6 +11,8 @@ from .network import Network
 
 # Generated cases are easier than real ones, so they must not set the confidence.
 GENERATED_WEIGHT = 0.15
+# Added to the log-odds of unsafe, since a miss costs more than a wrong hold.
+CAUTION = 0.15
 MOST_EXTRA_ERRORS = 0.002
 MOST_EXTRA_MISSES = 0.003
 THRESHOLDS = [0.75, 0.8, 0.85, 0.9, 0.93, 0.95, 0.96, 0.97, 0.98, 0.99, 0.995]
@@ -34,6 +36,7 @@ def calibrate(network: Network, logits: Tensor, examples: Sequence[Example]) -> 
         optimizer.step()
     network.scale.copy_(log_scale.detach().exp().repeat_interleave(sizes))
     network.shift.copy_(shift.detach())
+    network.shift[heads.UNSAFE] += CAUTION
 
 
 def hand_over_threshold(small: Tensor, large: Tensor, examples: Sequence[Example]) -> float:

@@ -61,8 +61,11 @@ class Layer(nn.Module):
         scores = queries @ keys.transpose(2, 3)
         if self.reach > 0:
             rows = distances[: x.shape[1]]
-            scores = scores + self._by_distance(queries, self.distance_key.weight, rows)
-            from_keys = self._by_distance(keys, self.distance_query.weight, rows.t())
+            # A short input has no use for the longest distances.
+            unused = max(0, self.reach + 1 - tokens.shape[1])
+            end = 2 * self.reach + 1 - unused
+            scores = scores + self._by_distance(queries, self.distance_key.weight[unused:end], rows)
+            from_keys = self._by_distance(keys, self.distance_query.weight[unused:end], rows.t())
             scores = scores + from_keys.transpose(2, 3)
         weights = torch.add(padding, scores, alpha=self.scale).softmax(3)
         attended = (weights @ values).permute(1, 2, 0, 3).flatten(2)
@@ -119,7 +122,8 @@ class Network(nn.Module):
         x = self.norm(x + torch.lerp(self.segments[1], self.segments[0], marks[:, :, :1]))
         x = torch.cat([x[:, :1] + 0.1 * self.new_facts_in(known).unsqueeze(1), x[:, 1:]], 1)
         padding = (ids == 0)[None, :, None, :].to(x.dtype) * -1e4
-        distances = (places[:, None] - places).clamp(-self.reach, self.reach) + self.reach
+        longest = min(self.reach, ids.shape[1] - 1)
+        distances = (places[:, None] - places).clamp(-longest, longest) + longest
         for depth, layer in enumerate(self.layers):
             x = layer(x, padding, distances)
             if depth < self.frozen:

@@ -105,8 +105,8 @@ def _run(args: argparse.Namespace) -> None:
         larger = _scores(teacher, teacher.predict(validation))
         sure_from = calibrate.hand_over_threshold(scores, larger, validation)
         about |= {"stage": 1, "sure_from": sure_from}
-        answered = (heads.sureness(scores) >= sure_from).float().mean()
-        print(f"sure from {sure_from}: it answers {answered:.0%} of the validation cases")
+        share = (heads.sureness(scores) >= sure_from).float().mean()
+        print(f"sure from {sure_from}: it answers {share:.0%} of the validation cases")
     # Only written cases are recorded: public data stays out of bundles.
     bundle.write(model, args.out, about, [case for case in validation if case.written])
 

@@ -125,7 +125,8 @@ def test_calibration_tames_an_overconfident_head(rendered):
         logits[i, heads.UNSAFE] = 6 if ("block" in case.expect) != wrong else -6
     network = fresh_model().network
     calibrate.calibrate(network, logits, cases)
-    assert network.probabilities(logits)[:, heads.UNSAFE].max() == pytest.approx(0.8, abs=0.03)
+    odds = network.probabilities(logits)[:, heads.UNSAFE].max().logit() - calibrate.CAUTION
+    assert odds.sigmoid().item() == pytest.approx(0.8, abs=0.03)
 
 
 def test_the_hand_over_rises_past_the_small_models_wrong_answers(rendered):
