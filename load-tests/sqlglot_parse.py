@@ -6,6 +6,7 @@ import multiprocessing
 import platform
 import sys
 import time
+from importlib.metadata import version
 from multiprocessing.synchronize import Barrier
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def main(file: Path, processes: int) -> None:
         start = time.perf_counter()
         unparsed = sum(pool.map(fails, statements, CHUNK))
         seconds = time.perf_counter() - start
-    versions = f"{sqlglot.__version__}, Python {platform.python_version()}"
+    versions = f"{version('sqlglot')}, Python {platform.python_version()}"
     print(json.dumps({"seconds": seconds, "unparsed": unparsed, "versions": versions}))
 
 
