@@ -153,6 +153,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <!-- As the launcher runs it. -->
+            <argLine>-XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               <OPT_OUT_TRACKING>true</OPT_OUT_TRACKING>
               <ai.djl.offline>true</ai.djl.offline>

@@ -28,6 +28,7 @@ import io.grpc.TlsChannelCredentials;
 import io.grpc.stub.MetadataUtils;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Scanner;
 import java.util.function.UnaryOperator;
@@ -49,7 +50,7 @@ public final class Client {
           "UPDATE orders SET status = 'shipped' WHERE id = 8812");
   private static final Task DROP = new Task(READ.intent(), "DROP TABLE orders");
 
-  private final Scanner terminal = new Scanner(System.in);
+  private final Scanner terminal = new Scanner(System.in, StandardCharsets.UTF_8);
   private final GuardGrpc.GuardBlockingV2Stub guard;
 
   private Client(ManagedChannel channel) {
