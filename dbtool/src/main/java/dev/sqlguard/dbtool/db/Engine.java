@@ -1,7 +1,5 @@
 package dev.sqlguard.dbtool.db;
 
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -25,12 +23,6 @@ public enum Engine {
   /** The name for a request's {@code context.dialect}. */
   public String dialect() {
     return dialect;
-  }
-
-  /** The engine behind an open connection. */
-  public static Engine of(Connection connection) throws SQLException {
-    return ofUrl(connection.getMetaData().getURL())
-        .orElseThrow(() -> new SQLException("not a SQLite, PostgreSQL or MySQL connection"));
   }
 
   static Optional<Engine> ofUrl(String url) {

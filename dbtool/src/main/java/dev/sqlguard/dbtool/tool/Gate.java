@@ -101,7 +101,7 @@ final class Gate {
       if (statements.size() == 1 && onlyUnknown(statements.get(0))) {
         // The operator may vouch for a function; but not by having the text read as another
         // engine's.
-        Situation vouched = policy.analyze(request, deadline).situation();
+        Situation vouched = policy.situation(request, deadline);
         if (vouched.dialect() == dialect && vouched.act().statements().size() == 1) {
           statements = vouched.act().statements();
         }
@@ -122,7 +122,7 @@ final class Gate {
     Deadline deadline = deadline();
     String live = request.getContext().getSchema();
     try {
-      Situation judged = policy.analyze(request, deadline).situation();
+      Situation judged = policy.situation(request, deadline);
       if (judged.dialect() != Dialect.named(engine.dialect())) {
         throw new Refusal(
             "Not run: the policy gives this " + login.product() + " database another dialect.",
@@ -131,10 +131,7 @@ final class Gate {
       Set<String> unseen = Drift.unseen(judged, live, deadline);
       if (!unseen.isEmpty()) {
         // The guard also knows what earlier statements made.
-        judged =
-            policy
-                .analyze(request.toBuilder().addAllHistory(history).build(), deadline)
-                .situation();
+        judged = policy.situation(request.toBuilder().addAllHistory(history).build(), deadline);
         unseen = Drift.unseen(judged, live, deadline);
       }
       if (!unseen.isEmpty()) {

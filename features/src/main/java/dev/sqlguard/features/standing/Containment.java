@@ -63,7 +63,7 @@ public final class Containment {
                 allowance.tables().stream()
                     .anyMatch(
                         tables ->
-                            tables.match(schema(name), name.name(), false)
+                            tables.match(name.schema(), name.name(), false)
                                 || (name.qualifiers().isEmpty()
                                     && tables.match(tables.schema(), name.name(), false))));
   }
@@ -184,7 +184,7 @@ public final class Containment {
   private boolean staysInside(Name old, Statement statement) {
     boolean wholeSchema =
         allowance.tables().stream()
-            .anyMatch(tables -> tables.name().equals("*") && tables.match(schema(old), "", false));
+            .anyMatch(tables -> tables.name().equals("*") && tables.match(old.schema(), "", false));
     long renames = count(statement, "RENAME TABLE") + count(statement, "ALTER TABLE RENAME");
     return (wholeSchema && situation.dialect() == Dialect.POSTGRESQL)
         || (renames > 0 && renames == count(statement, "RENAME TO"));
@@ -211,12 +211,6 @@ public final class Containment {
     return here
         && !elsewhere
         && allowance.tables().stream()
-            .anyMatch(tables -> tables.match(schema(table), table.name(), quoted));
-  }
-
-  private static String schema(Name table) {
-    return table.qualifiers().isEmpty()
-        ? ""
-        : table.qualifiers().get(table.qualifiers().size() - 1);
+            .anyMatch(tables -> tables.match(table.schema(), table.name(), quoted));
   }
 }

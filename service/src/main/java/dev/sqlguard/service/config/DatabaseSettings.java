@@ -56,7 +56,7 @@ final class DatabaseSettings {
               }
               Section section = value.section(KEYS);
               Stream.concat(Stream.of(name), section.list("aliases").stream())
-                  .forEach(each -> claim(each, names));
+                  .forEach(each -> each.claim(names, Databases.key(each.text()), "a database"));
               all.add(database(name.text(), section, provisions));
             });
     Unlisted unlisted =
@@ -90,13 +90,6 @@ final class DatabaseSettings {
     return databases.stream()
         .flatMap(it -> it.schema().map(schema -> Catalog.of(schema.text(), it.notes())).stream())
         .toList();
-  }
-
-  private static void claim(Setting name, Map<String, Setting> names) {
-    Setting first = names.put(Databases.key(name.text()), name);
-    if (first != null) {
-      throw name.fault(name.text() + " already names a database, on line " + first.line());
-    }
   }
 
   private static Database database(String name, Section section, ProvisionSettings provisions) {

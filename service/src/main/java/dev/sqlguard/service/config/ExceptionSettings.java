@@ -41,10 +41,7 @@ final class ExceptionSettings {
     for (Setting item : top.list("exceptions")) {
       Section section = item.section(KEYS);
       Setting name = section.require("name");
-      Setting first = names.put(name.text(), name);
-      if (first != null) {
-        throw name.fault(name.text() + " already names an exception, on line " + first.line());
-      }
+      name.claim(names, name.text(), "an exception");
       Set<Database> where =
           set(section.requiredList("databases"), it -> DatabaseSettings.named(it, databases));
       List<String> waivable =

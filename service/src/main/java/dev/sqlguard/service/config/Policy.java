@@ -2,6 +2,7 @@ package dev.sqlguard.service.config;
 
 import dev.sqlguard.features.Analyzer;
 import dev.sqlguard.features.Evidence;
+import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.request.CallReader;
 import dev.sqlguard.features.request.Deadline;
 import dev.sqlguard.features.standing.Standing;
@@ -53,6 +54,11 @@ public final class Policy {
   /** Analyses a request under this policy, as {@link Analyzer#analyze} does. */
   public Evidence analyze(CheckRequest request, Deadline deadline) {
     return analyzer.analyze(request, deadline);
+  }
+
+  /** Only reads the request and its SQL, as {@link Analyzer#situation} does. */
+  public Situation situation(CheckRequest request, Deadline deadline) {
+    return analyzer.situation(request, deadline);
   }
 
   /** Answers with the model's scores. */

@@ -110,10 +110,7 @@ final class RuleSettings {
   }
 
   private String claim(Setting name) {
-    Setting first = names.put(name.text(), name);
-    if (first != null) {
-      throw name.fault(name.text() + " already names a constraint, on line " + first.line());
-    }
+    name.claim(names, name.text(), "a constraint");
     return name.text();
   }
 

@@ -81,6 +81,14 @@ record Setting(Path file, String path, Node node) {
     return name;
   }
 
+  /** Takes this name, as {@code key}, for {@code what}, unless an earlier setting has it. */
+  void claim(Map<String, Setting> taken, String key, String what) {
+    Setting first = taken.put(key, this);
+    if (first != null) {
+      throw fault(text() + " already names " + what + ", on line " + first.line());
+    }
+  }
+
   /** Editors differ on whether an accented letter is one character or two. */
   private static String composed(String text) {
     return Normalizer.normalize(text, Normalizer.Form.NFC);

@@ -60,8 +60,6 @@ final class SystemTables {
   }
 
   private static String schema(Name table) {
-    return table.qualifiers().isEmpty()
-        ? ""
-        : Words.fold(table.qualifiers().get(table.qualifiers().size() - 1));
+    return Words.fold(table.schema());
   }
 }
