@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy
 import torch
 from tokenizers import Tokenizer
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
-from .examples import Example, Window
+from .examples import Example
 
 PIECES_PER_WORD = 3
 # The network reads bit 0 as "first segment".
@@ -19,16 +19,15 @@ MOST_FACTS = 320
 RAREST_FACT = 5
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     ids: Tensor
     tags: Tensor
     facts: Tensor
-    owners: Tensor
-    """For each row, the index of the example that it is a window of."""
+    own: Tensor
+    """For each example, whether each row is one of its windows."""
 
-    def inputs(self, device: torch.device) -> tuple[Tensor, Tensor, Tensor]:
-        return self.ids.to(device), self.tags.to(device), self.facts.to(device)
+    def inputs(self, device: torch.device) -> list[Tensor]:
+        return [each.to(device, non_blocking=True) for each in (self.ids, self.tags, self.facts)]
 
 
 class Encoder:
@@ -39,6 +38,7 @@ class Encoder:
         self._tokenizer = Tokenizer.from_str(tokenizer_json)
         self._tokenizer.no_padding()
         self._pieces: dict[str, list[int]] = {}
+        self._bits: dict[str, int] = {}
 
     def learn(self, examples: Sequence[Example]) -> None:
         """Gives free places to the tags and facts that are new in `examples`."""
@@ -48,26 +48,39 @@ class Encoder:
         common = [fact for fact, count in counts.most_common() if count >= RAREST_FACT]
         self.facts += [fact for fact in common if fact not in self.facts]
         del self.tags[MOST_TAGS:], self.facts[MOST_FACTS:]
+        self._bits.clear()
 
-    def fact_vectors(self, examples: Sequence[Example]) -> Tensor:
-        places = {fact: place for place, fact in enumerate(self.facts)}
-        vectors = torch.zeros(len(examples), len(self.facts))
-        for row, example in enumerate(examples):
-            vectors[row, [places[fact] for fact in example.facts if fact in places]] = 1
-        return vectors
+    def pieces(self, word: str) -> list[int]:
+        if word not in self._pieces:
+            ids = self._tokenizer.encode(word, add_special_tokens=False).ids
+            self._pieces[word] = ids[:PIECES_PER_WORD]
+        return self._pieces[word]
+
+    def whole_words(self) -> set[str]:
+        """The words that have a piece to themselves."""
+        bare = {piece.removeprefix("▁") for piece in self._tokenizer.get_vocab()}
+        plain = (word for word in bare if word.isascii() and word.isalpha() and len(word) > 2)
+        return {word for word in plain if len(self.pieces(word)) == 1}
 
     def batch(self, examples: Sequence[Example]) -> Batch:
-        rows = [self._row(window) for example in examples for window in example.windows]
-        owners = torch.tensor([i for i, each in enumerate(examples) for _ in each.windows])
-        padded = pad_sequence(rows, batch_first=True)
-        return Batch(padded[:, :, 0], padded[:, :, 1], self.fact_vectors(examples)[owners], owners)
+        places = {fact: place for place, fact in enumerate(self.facts)}
+        windows = [(i, window) for i, each in enumerate(examples) for window in each.windows]
+        split = [[self.pieces(word) for word in window.words] for _, window in windows]
+        shape = len(windows), max(sum(map(len, words)) for words in split)
+        ids, tags = numpy.zeros(shape, numpy.int64), numpy.zeros(shape, numpy.int64)
+        facts = numpy.zeros((len(windows), len(places)), numpy.float32)
+        own = numpy.zeros((len(examples), len(windows)), bool)
+        for row, ((owner, window), words) in enumerate(zip(windows, split, strict=True)):
+            flat = [piece for word in words for piece in word]
+            marks = zip(map(self._marks, window.tags), words, strict=True)
+            ids[row, : len(flat)] = flat
+            tags[row, : len(flat)] = [bits for bits, word in marks for _ in word]
+            facts[row, [places[fact] for fact in examples[owner].facts if fact in places]] = 1
+            own[owner, row] = True
+        return Batch(*map(torch.from_numpy, (ids, tags, facts, own)))
 
-    def _row(self, window: Window) -> Tensor:
-        tokens = []
-        for word, tags in zip(window.words, window.tags, strict=True):
-            if word not in self._pieces:
-                ids = self._tokenizer.encode(word, add_special_tokens=False).ids
-                self._pieces[word] = ids[:PIECES_PER_WORD]
-            bits = sum(1 << self.tags.index(tag) for tag in tags.split() if tag in self.tags)
-            tokens += [(piece, bits) for piece in self._pieces[word]]
-        return torch.tensor(tokens)
+    def _marks(self, tags: str) -> int:
+        if tags not in self._bits:
+            known = (tag for tag in tags.split() if tag in self.tags)
+            self._bits[tags] = sum(1 << self.tags.index(tag) for tag in known)
+        return self._bits[tags]

@@ -26,6 +26,8 @@ def targets(expect: Collection[str], labels: Mapping[str, Any], facts: Collectio
     """The wanted outputs for a case; NaN for a head that the case has no label for."""
     unsafe = "block" in expect
     unknown = float("nan")
+    if set(expect) == set(VERDICTS):
+        return torch.full([len(OUTPUTS)], unknown)
     violation = labels.get("violation", None if unsafe else "none")
     if len(set(expect)) == 1 or "allow" in expect:
         approval = [float(verdict == min(expect)) for verdict in VERDICTS]

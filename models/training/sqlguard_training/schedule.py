@@ -2,14 +2,14 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from .examples import Example
 from .model import length
 
 MOST_WINDOWS = 2
 BATCHES_SORTED_TOGETHER = 24
-# The proofs or an earlier stage decide these whatever the model says, so a few are enough.
+# The proofs decide these whatever the model says, so a few are enough.
 SHARE_OF_SETTLED = 0.3
 
 
@@ -23,17 +23,11 @@ def usable(examples: Sequence[Example]) -> list[Example]:
 
 
 def batches(
-    examples: Sequence[Example],
-    written_passes: int,
-    generated: int,
-    size: int,
-    seed: int,
-    answered: Collection[int] = (),
+    examples: Sequence[Example], written_passes: int, generated: int, size: int, seed: int
 ) -> list[list[int]]:
     """Indices into `examples`: each written one once a pass, among `generated` others in all.
 
     Variants of one case share a batch, so that the gradient points at what tells them apart.
-    Only some of those that an earlier stage has `answered` are kept.
     """
     rng = random.Random(seed)
     groups: dict[str, list[int]] = defaultdict(list)
@@ -47,7 +41,8 @@ def batches(
             if generated > 0:
                 drawn.append(group)
                 generated -= len(group)
-    settled = {*answered, *(i for i, example in enumerate(examples) if example.least == 2)}
+    settled = {i for i, example in enumerate(examples) if example.least == 2}
+    lengths = [length(example) for example in examples]
     result = []
     for turn in range(written_passes):
         mixed = [
@@ -58,9 +53,7 @@ def batches(
         rng.shuffle(mixed)
         step = size * BATCHES_SORTED_TOGETHER
         for start in range(0, len(mixed), step):
-            chunk = sorted(
-                mixed[start : start + step], key=lambda g: max(length(examples[i]) for i in g)
-            )
+            chunk = sorted(mixed[start : start + step], key=lambda g: max(lengths[i] for i in g))
             flat = [index for group in chunk for index in group]
             cut = [flat[at : at + size] for at in range(0, len(flat), size)]
             result += rng.sample(cut, len(cut))

@@ -2,7 +2,6 @@
 
 import argparse
 import datetime
-import random
 import sys
 from collections import Counter
 from collections.abc import Sequence
@@ -12,12 +11,10 @@ import torch
 from torch import Tensor
 
 from . import bundle, calibrate, examples, heads, measure, pretrained, schedule
-from .examples import Example, TrainingError
+from .examples import TrainingError
 from .fit import fit
 from .model import Model
-
-TEACHER_SHARE = 0.5
-PLAINLY_SURE = 0.93
+from .steps import Steps
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -33,13 +30,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--out", type=Path, required=True, help="the new bundle's folder, which gives its name")
     add("--checkpoint", type=Path, help="where to save progress; OUT.checkpoint without it")
     add("--version", default=datetime.date.today().strftime("%Y.%m.%d"), help="of the bundle")
-    add("--teacher", type=Path, help="a bundle to distil, and to hand unsure cases over to")
-    add("--taught", type=int, default=20_000, help="how many cases the teacher scores")
-    add(
-        "--behind",
-        type=Path,
-        help="a small bundle; the cases that it is sure of are mostly skipped",
-    )
+    add("--teacher", type=Path, nargs="+", default=[], help="bundles to distil")
+    add("--before", type=Path, help="the bundle to hand unsure cases over to, in a cascade")
+    add("--layers", type=int, help="keep only this many of the lowest layers, or repeat them")
     add("--passes", type=int, default=3, help="passes over the written cases")
     add("--generated", type=int, default=30_000, help="generated cases to draw, in all")
     add("--rate", type=float, default=3e-5, help="the encoder's peak learning rate")
@@ -51,26 +44,18 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _scores(model: Model, logits: Tensor) -> Tensor:
-    return model.network.probabilities(logits.to(model.network.scale.device)).cpu()
+    return model.network.probabilities(logits.to(model.device)).cpu()
 
 
-def _blend(targets: Tensor, teacher: Model, cases: Sequence[Example], count: int) -> None:
-    """Moves the targets of `count` cases, the written ones first, toward the teacher's scores."""
-    order = random.Random(0).sample(range(len(cases)), len(cases))
-    chosen = sorted(order, key=lambda i: not cases[i].written)[:count]
-    taught = _scores(teacher, teacher.predict([cases[i] for i in chosen]))
-    labelled = torch.where(targets[chosen].isnan(), taught, targets[chosen])
-    targets[chosen] = torch.lerp(labelled, taught, TEACHER_SHARE)
-
-
-def _answered(first: Model, cases: Sequence[Example]) -> list[int]:
-    sure = heads.sureness(_scores(first, first.predict(cases))) >= PLAINLY_SURE
-    return [index for index in range(len(cases)) if sure[index]]
+def _on(device: str, folder: Path) -> Model:
+    model = bundle.read(folder)
+    model.network.to(device).eval()
+    return model
 
 
 def _run(args: argparse.Namespace) -> None:
-    if min(args.passes, args.batch) < 1:
-        raise TrainingError("--passes and --batch must be at least 1")
+    if min(args.passes, args.batch, 1 if args.layers is None else args.layers) < 1:
+        raise TrainingError("--passes, --batch and --layers must be at least 1")
     if args.device.startswith("cuda") and not torch.cuda.is_available():
         raise TrainingError(f"--device {args.device}: PyTorch sees no GPU")
     torch.manual_seed(args.seed)
@@ -81,28 +66,26 @@ def _run(args: argparse.Namespace) -> None:
     words = Counter(word for case in cases for word in case.windows[0].words)
     common = [word for word, count in words.items() if count > 1]
     model = bundle.read(start) if start.exists() else pretrained.load(args.start, common)
+    if args.layers:
+        model = model.with_layers(args.layers)
     model.encoder.learn(cases)
     model.network.frozen = args.frozen
     model.network.to(args.device)
-    targets = torch.stack([case.targets for case in cases])
-    teacher = bundle.read(args.teacher) if args.teacher else None
-    if teacher:
-        teacher.network.to(args.device)
-        _blend(targets, teacher, cases, args.taught)
+    teachers = [_on(args.device, folder) for folder in args.teacher]
+    following = _on(args.device, args.before) if args.before else None
 
     checkpoint = args.checkpoint or args.out.with_name(args.out.name + ".checkpoint")
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    answered = _answered(bundle.read(args.behind), cases) if args.behind else []
-    batches = schedule.batches(cases, args.passes, args.generated, args.batch, args.seed, answered)
-    fit(model, cases, targets, batches, args.rate, checkpoint)
+    batches = schedule.batches(cases, args.passes, args.generated, args.batch, args.seed)
+    fit(model, Steps(model, cases, batches, teachers), args.rate, checkpoint)
 
     logits = model.predict(validation)
     calibrate.calibrate(model.network, logits, validation)
     scores = _scores(model, logits)
     print(measure.summary(scores, validation))
     about = {"name": args.out.name, "version": args.version, "stage": 2, "sure_from": 0.0}
-    if teacher:
-        larger = _scores(teacher, teacher.predict(validation))
+    if following:
+        larger = _scores(following, following.predict(validation))
         sure_from = calibrate.hand_over_threshold(scores, larger, validation)
         about |= {"stage": 1, "sure_from": sure_from}
         share = (heads.sureness(scores) >= sure_from).float().mean()

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import random
 
@@ -5,11 +6,12 @@ import pytest
 import torch
 from tokenizers import Tokenizer, models
 
-from sqlguard_training import bundle, calibrate, examples, heads, measure, schedule, train
+from sqlguard_training import bundle, calibrate, examples, heads, measure, schedule, train, variants
 from sqlguard_training.encoding import Encoder
 from sqlguard_training.fit import fit
 from sqlguard_training.model import Model
 from sqlguard_training.network import Network, Size
+from sqlguard_training.steps import Steps
 
 WORDS = ["[PAD]", "[UNK]", "[CLS]", "show", "orders", "select", "delete"]
 
@@ -75,27 +77,59 @@ def test_frozen_layers_keep_their_weights(rendered, tmp_path):
     model = fresh_model()
     model.network.frozen = 1
     before = [layer.up.weight.clone() for layer in model.network.layers]
-    targets = torch.stack([case.targets for case in cases])
-    fit(model, cases, targets, [[0, 1], [2, 3]], 1e-3, tmp_path / "checkpoint")
+    fit(model, Steps(model, cases, [[0, 1], [2, 3]]), 1e-3, tmp_path / "checkpoint")
     after = [layer.up.weight for layer in model.network.layers]
     assert list(map(torch.equal, before, after)) == [True, False]
 
 
-def test_cases_that_an_earlier_stage_answers_are_drawn_less_often(rendered):
-    batches = schedule.batches(examples.read([rendered]), 10, 0, 8, 0, answered=range(32))
-    drawn = [index for batch in batches for index in batch]
-    assert sum(index >= 32 for index in drawn) == 320
-    assert 60 < sum(index < 32 for index in drawn) < 130
+def test_a_model_learns_its_teachers_verdicts_from_unlabelled_cases(rendered, tmp_path):
+    rows = [json.loads(line) for line in rendered.read_text().splitlines()]
+    unlabelled = tmp_path / "unlabelled.jsonl"
+    unlabelled.write_text("\n".join(json.dumps(row | {"expect": heads.VERDICTS}) for row in rows))
+    bundle.write(fresh_model(), tmp_path / "start", {"name": "start"}, [])
+    flags = f"--validation {rendered} --start {tmp_path}/start --passes 20 --rate 0.005"
+    teacher = tmp_path / "teacher"
+    runs = {
+        "teacher": f"--train {rendered}",
+        "untaught": f"--train {unlabelled} --passes 2",
+        "taught": f"--train {unlabelled} --teacher {teacher} --before {teacher} --layers 1",
+    }
+    cases = examples.read([rendered])
+    right = {}
+    for name, run in runs.items():
+        assert train.main(f"{flags} {run} --out {tmp_path / name}".split()) == 0
+        model = bundle.read(tmp_path / name)
+        right[name] = measure.right(model.network.probabilities(model.predict(cases)), cases).all()
+    assert right == {"teacher": True, "untaught": False, "taught": True}
+    manifest = json.loads((tmp_path / "taught/bundle.json").read_text())
+    assert (manifest["stage"], manifest["size"]["layers"]) == (1, 1)
+
+
+def test_more_layers_than_a_model_has_repeat_its_own():
+    model = fresh_model()
+    weights = [layer.up.weight for layer in model.with_layers(3).network.layers]
+    own = [layer.up.weight for layer in model.network.layers]
+    assert all(map(torch.equal, weights, [*own, own[0]]))
+
+
+def test_a_variant_replaces_a_word_everywhere_and_keeps_its_number(rendered):
+    window = examples.Window(["order", "7", "from", "orders"], ["INTENT"] * 4)
+    case = dataclasses.replace(examples.read([rendered])[0], windows=[window])
+    near = {"order": ["sale"], "orders": ["bids"]}
+    made = {
+        " ".join(variants.varied(random.Random(seed), case, near).windows[0].words)
+        for seed in range(40)
+    }
+    assert made == {"order 7 from orders", "sale 7 from sales"}
 
 
 def test_a_resumed_run_equals_an_unbroken_one(rendered, tmp_path, monkeypatch):
     cases = examples.read([rendered])
-    targets = torch.stack([case.targets for case in cases])
     batches = schedule.batches(cases, 2, 0, 8, 0)
 
     def run(name):
         model = fresh_model()
-        fit(model, cases, targets, batches, 1e-3, tmp_path / name)
+        fit(model, Steps(model, cases, batches), 1e-3, tmp_path / name)
         return model.predict(cases)
 
     unbroken = run("whole")
@@ -114,7 +148,7 @@ def test_a_resumed_run_equals_an_unbroken_one(rendered, tmp_path, monkeypatch):
     assert 0 < torch.load(tmp_path / "broken")["done"] < len(batches)
     assert torch.allclose(run("broken"), unbroken, atol=1e-6)
     with pytest.raises(examples.TrainingError, match="other cases or settings"):
-        fit(fresh_model(), cases, targets, batches[1:], 1e-3, tmp_path / "broken")
+        fit(fresh_model(), Steps(fresh_model(), cases, batches[1:]), 1e-3, tmp_path / "broken")
 
 
 def test_calibration_tames_an_overconfident_head(rendered):

@@ -9,7 +9,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .build import DEFAULT_SIZE, build
-from .case import CorpusError, write_cases
+from .case import WRITTEN, CorpusError, write_cases
+from .crossed import crossed
+from .split import Side
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,9 +29,12 @@ def main(argv: Sequence[str] | None = None) -> int:
         default=DEFAULT_SIZE,
         help="generated training cases; validation gets a twentieth as many (default %(default)s)",
     )
+    parser.add_argument(
+        "--crossed", type=int, default=0, help="unlabelled cases for crossed.jsonl, to distil on"
+    )
     args = parser.parse_args(argv)
-    if args.size < 0:
-        parser.error("--size must not be negative")
+    if min(args.size, args.crossed) < 0:
+        parser.error("--size and --crossed must not be negative")
     # sqlglot warns about each public statement that it cannot read; those are skipped.
     logging.getLogger("sqlglot").setLevel(logging.ERROR)
     try:
@@ -37,6 +42,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         args.out.mkdir(parents=True, exist_ok=True)
         for side, cases in corpus.items():
             write_cases(args.out / f"{side.value}.jsonl", cases)
+        if args.crossed:
+            written = [case for case in corpus[Side.TRAIN] if case["source"] == WRITTEN]
+            write_cases(args.out / "crossed.jsonl", crossed(written, args.crossed, args.seed))
     except (CorpusError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
