@@ -9,5 +9,7 @@ import java.time.Duration;
  * @param tokens the most tokens in a batch of several inputs, padding included
  * @param padding the most that padding may multiply a batch's tokens by
  * @param fillWait how long a free worker waits for a batch to fill
+ * @param bulkLull while bulk inputs keep coming at shorter intervals, a few batches of them gather
  */
-public record BatchLimits(int threads, int tokens, double padding, Duration fillWait) {}
+public record BatchLimits(
+    int threads, int tokens, double padding, Duration fillWait, Duration bulkLull) {}

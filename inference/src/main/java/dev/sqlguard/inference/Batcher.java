@@ -1,6 +1,5 @@
 package dev.sqlguard.inference;
 
-import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sqlguard.inference.Scorer.Priority;
 import java.time.Duration;
@@ -19,13 +18,16 @@ import java.util.function.ToIntFunction;
  * Runs queued inputs through a forward pass, several at a time.
  *
  * <p>A free worker takes the oldest input and whatever else is queued and of about the same length.
- * Unless its limits give it time to fill a batch, batches grow only under load. Single checks go
+ * Unless its limits give it time to fill a batch, single checks share one only under load. Bulk
+ * inputs gather while they keep coming, since the cores are then busy making them. Single checks go
  * first, and a batch's size is capped so that one never waits long behind bulk work; bulk work gets
  * every few turns, so it always advances. Callers bound the queue.
  */
 public final class Batcher<I, O> implements AutoCloseable {
   private static final int SINGLE_TURNS = 4;
   private static final int MOST_PASSED_OVER = 64;
+  // Enough that most inputs find others of their own length.
+  private static final int GATHERED_BATCHES = 4;
 
   private final String name;
   private final Function<List<I>, List<O>> pass;
@@ -34,6 +36,7 @@ public final class Batcher<I, O> implements AutoCloseable {
   private final List<Thread> workers = new ArrayList<>();
   private final Set<Job> singles = new LinkedHashSet<>();
   private final Set<Job> bulk = new LinkedHashSet<>();
+  private long lastBulkAt = System.nanoTime();
   private int singleTurns;
   private boolean closed;
 
@@ -84,6 +87,9 @@ public final class Batcher<I, O> implements AutoCloseable {
         return CompletableFuture.failedFuture(new IllegalStateException("the model is closed"));
       }
       queue.add(job);
+      if (priority == Priority.BULK) {
+        lastBulkAt = job.queuedAt;
+      }
       notifyAll();
     }
     var unused = job.result.whenComplete((output, failure) -> withdraw(queue, job));
@@ -149,23 +155,38 @@ public final class Batcher<I, O> implements AutoCloseable {
         longest = Math.max(longest, job.tokens);
         real += job.tokens;
       }
+      if (longest * (batch.size() + 1) > limits.tokens()) {
+        break;
+      }
     }
     return batch;
   }
 
-  /** Nanoseconds until a batch is due: when it is full, or its oldest input has waited enough. */
+  /** Nanoseconds until a batch is due. */
   private long untilDue() {
     long now = System.nanoTime();
-    long left = Long.MAX_VALUE;
-    int tokens = 0;
-    for (Job job : Iterables.concat(singles, bulk)) {
-      left = Math.min(left, job.queuedAt - now + limits.fillWait().toNanos());
-      tokens += job.tokens;
-      if (left <= 0 || tokens >= limits.tokens()) {
-        return 0;
-      }
+    long forBulk = untilFilled(bulk, now);
+    if (!holds(bulk, GATHERED_BATCHES * limits.tokens())) {
+      forBulk = Math.max(forBulk, lastBulkAt - now + limits.bulkLull().toNanos());
     }
-    return left;
+    return Math.min(untilFilled(singles, now), forBulk);
+  }
+
+  /** Nanoseconds until a batch is full, or its oldest input has waited enough. */
+  private long untilFilled(Set<Job> queue, long now) {
+    if (queue.isEmpty()) {
+      return Long.MAX_VALUE;
+    }
+    long left = queue.iterator().next().queuedAt - now + limits.fillWait().toNanos();
+    return left <= 0 || holds(queue, limits.tokens()) ? 0 : left;
+  }
+
+  private boolean holds(Set<Job> queue, int tokens) {
+    int missing = tokens;
+    for (Iterator<Job> jobs = queue.iterator(); missing > 0 && jobs.hasNext(); ) {
+      missing -= jobs.next().tokens;
+    }
+    return missing <= 0;
   }
 
   /** Fails what is queued, and waits a moment for the passes under way. */

@@ -8,8 +8,11 @@ record Tuning(Precision precision, BatchLimits batches) {
   private static final int LEAST_INT8_WIDTH = 256;
   // On a CPU a larger batch gains little, and keeps a single check waiting.
   private static final int CPU_BATCH_TOKENS = 320;
+  // Longer than one analysis. A small model's pass is mostly overhead, which a batch shares.
+  private static final Duration CPU_BULK_LULL = Duration.ofMillis(4);
   // A GPU pass costs much the same whatever its size, so padding and a short wait are cheap.
-  private static final BatchLimits GPU = new BatchLimits(2, 16_384, 4, Duration.ofMillis(2));
+  private static final BatchLimits GPU =
+      new BatchLimits(2, 16_384, 4, Duration.ofMillis(2), Duration.ZERO);
 
   static Tuning forGpu(Precision wanted) {
     if (wanted == Precision.INT8) {
@@ -27,6 +30,7 @@ record Tuning(Precision precision, BatchLimits batches) {
     Precision precision = wanted == Precision.AUTO ? best : wanted;
     // Inputs are rounded together, so in a batch one request could move another's scores.
     int tokens = precision == Precision.INT8 ? 0 : CPU_BATCH_TOKENS;
-    return new Tuning(precision, new BatchLimits(cores, tokens, 1.25, Duration.ZERO));
+    return new Tuning(
+        precision, new BatchLimits(cores, tokens, 1.25, Duration.ZERO, CPU_BULK_LULL));
   }
 }

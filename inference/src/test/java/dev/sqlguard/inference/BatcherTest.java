@@ -25,7 +25,12 @@ class BatcherTest {
   final Batcher<String, String> batcher = waiting(Duration.ZERO);
 
   Batcher<String, String> waiting(Duration fillWait) {
-    return new Batcher<>("test", new BatchLimits(1, 8, 1.25, fillWait), String::length, this::pass);
+    return waiting(fillWait, Duration.ZERO);
+  }
+
+  Batcher<String, String> waiting(Duration fillWait, Duration bulkLull) {
+    return new Batcher<>(
+        "test", new BatchLimits(1, 8, 1.25, fillWait, bulkLull), String::length, this::pass);
   }
 
   List<String> pass(List<String> inputs) {
@@ -94,6 +99,27 @@ class BatcherTest {
   @Test
   void aBatchThatNeverFillsRunsWhenTheWaitEnds() {
     try (Batcher<String, String> patient = waiting(Duration.ofMillis(2))) {
+      assertThat(patient.submit("aa", BULK).join()).isEqualTo("aa!");
+    }
+  }
+
+  @Test
+  void bulkInputsGatherUntilThereAreSeveralBatchesButSinglesDoNot() {
+    try (Batcher<String, String> patient = waiting(Duration.ZERO, Duration.ofHours(1))) {
+      CompletableFuture<String> first = patient.submit("aaaa", BULK);
+      assertThat(patient.submit("one", SINGLE).join()).isEqualTo("one!");
+      for (String input : List.of("long one", "long two", "long six", "bbbb")) {
+        assertThat(first).isNotDone();
+        var unused = patient.submit(input, BULK);
+      }
+      assertThat(first.join()).isEqualTo("aaaa!");
+      assertThat(passes).containsExactly(List.of("one"), List.of("aaaa", "bbbb"));
+    }
+  }
+
+  @Test
+  void bulkInputsRunWhenNoMoreCome() {
+    try (Batcher<String, String> patient = waiting(Duration.ZERO, Duration.ofMillis(2))) {
       assertThat(patient.submit("aa", BULK).join()).isEqualTo("aa!");
     }
   }

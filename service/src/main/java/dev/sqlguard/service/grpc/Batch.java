@@ -62,6 +62,10 @@ final class Batch {
               .addAllResults(started.stream().map(CompletableFuture::join).toList())
               .build());
     }
+    // Items that start together reach the model together, and share its passes.
+    if (started.size() - finished > Guard.BULK_WINDOW / 2) {
+      return;
+    }
     while (started.size() < Math.min(requests.size(), finished + Guard.BULK_WINDOW)) {
       CheckRequest request = requests.get(started.size());
       CompletableFuture<CheckResult> item =

@@ -44,7 +44,7 @@ final class FakeModel implements Scorer {
   final Batcher<Evidence, Prediction> batcher =
       new Batcher<>(
           "fake",
-          new BatchLimits(1, MOST_IN_A_PASS, 1.25, Duration.ZERO),
+          new BatchLimits(1, MOST_IN_A_PASS, 1.25, Duration.ZERO, Duration.ZERO),
           evidence -> 1,
           this::pass);
 
