@@ -32,6 +32,15 @@ class ParsedTest {
   }
 
   @ParameterizedTest
+  @ValueSource(ints = {1, 4088, 4089, 4090, 10_000})
+  void readsAnyLengthAfterAFailedParse(int length) {
+    String sql = "SELECT " + "a".repeat(length);
+
+    assertThat(parse("SELECT a FROM WHERE (", Deadline.NONE).tree()).isEmpty();
+    assertThat(parse(sql, Deadline.NONE).tree()).map(Object::toString).contains(sql);
+  }
+
+  @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       textBlock =
