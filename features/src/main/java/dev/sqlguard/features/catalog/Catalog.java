@@ -4,6 +4,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.ImmutableListMultimap;
 import dev.sqlguard.features.text.Words;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,11 +13,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /** What the context's schema and notes say of the database. Immutable. */
 public final class Catalog {
-  private static final int CACHED_CHARS = 4_000_000;
+  // Room for the largest request. The price of an entry keeps small one-off schemas few.
+  private static final int CACHED_CHARS = 2_500_000;
+  private static final int ENTRY_CHARS = 2000;
   private static final int MOST_MADE = 1000;
 
   private record Source(String schema, String notes) {}
@@ -34,7 +36,9 @@ public final class Catalog {
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(CACHED_CHARS)
-          .weigher((Source key, Catalog unused) -> 200 + key.schema.length() + key.notes.length())
+          .weigher(
+              (Source key, Catalog unused) ->
+                  ENTRY_CHARS + key.schema.length() + key.notes.length())
           .build(Catalog::read);
 
   private final Map<String, Entry> listed;
@@ -88,7 +92,8 @@ public final class Catalog {
 
   /** This catalog with the operator's word on columns, and on functions that only read. */
   public Catalog under(List<Mark> marks, Set<String> trustedFunctions) {
-    return overlaid(new Overlay(marks, overlay.claims(), trustedFunctions));
+    Overlay other = new Overlay(marks, overlay.claims(), trustedFunctions);
+    return other.equals(overlay) ? this : overlaid(other);
   }
 
   /** This catalog with a caller's notes, which can make a column more sensitive but never less. */
@@ -122,11 +127,16 @@ public final class Catalog {
 
   /** The tables of the schema, then those that statements made. */
   public List<String> tableNames() {
-    return Stream.concat(
-            listed.values().stream(),
-            made.values().stream().filter(entry -> !listed(entry.table().name())))
-        .map(entry -> entry.table().name())
-        .toList();
+    List<String> names = new ArrayList<>(listed.size() + made.size());
+    for (Entry entry : listed.values()) {
+      names.add(entry.table().name());
+    }
+    for (Entry entry : made.values()) {
+      if (!listed(entry.table().name())) {
+        names.add(entry.table().name());
+      }
+    }
+    return names;
   }
 
   /** Whether the context's schema itself has this table. */

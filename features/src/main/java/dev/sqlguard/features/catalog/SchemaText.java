@@ -16,11 +16,12 @@ import java.util.stream.Stream;
 @SuppressWarnings("UnnecessaryLambda") // Each reader is the key to its own result.
 public final class SchemaText {
   private static final int CACHED_CHARS = 500_000;
+  private static final int ENTRY_CHARS = 600;
   private static final LoadingCache<String, SchemaText> RECENT =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(CACHED_CHARS)
-          .weigher((String text, SchemaText unused) -> 200 + text.length())
+          .weigher((String text, SchemaText unused) -> ENTRY_CHARS + text.length())
           .build(SchemaText::new);
 
   private static final Splitter IDENTIFIERS =

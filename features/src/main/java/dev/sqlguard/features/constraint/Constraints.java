@@ -23,8 +23,15 @@ public final class Constraints {
       List.of(
           Status.BROKEN, Status.NEEDS_APPROVAL, Status.UNCOMPILED, Status.UNDECIDED, Status.KEPT);
 
+  private static final int CACHED_CHARS = 600_000;
+  private static final int ENTRY_CHARS = 250;
+
   private static final LoadingCache<String, Reading> READINGS =
-      Caffeine.newBuilder().maximumSize(4096).executor(Runnable::run).build(Compiler::compile);
+      Caffeine.newBuilder()
+          .maximumWeight(CACHED_CHARS)
+          .weigher((String text, Reading unused) -> ENTRY_CHARS + text.length())
+          .executor(Runnable::run)
+          .build(Compiler::compile);
 
   private Constraints() {}
 

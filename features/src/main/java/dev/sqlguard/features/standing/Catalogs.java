@@ -22,6 +22,11 @@ import java.util.stream.Stream;
 public final class Catalogs {
   private static final int CACHED_CHARS = 32_000_000;
 
+  // The room is for the operator's schemas, which are few. Callers' can be endless, so they pay
+  // more.
+  private static final int ENTRY_CHARS = 32_000;
+  private static final int CLAIMED_FACTOR = 14;
+
   /** A schema, as text and as tables. */
   public record Known(SchemaText text, Catalog catalog) {}
 
@@ -40,7 +45,9 @@ public final class Catalogs {
           .maximumWeight(CACHED_CHARS)
           .weigher(
               (Key key, Known known) ->
-                  1000 + known.text().text().length() + 8 * key.claimed().length())
+                  ENTRY_CHARS
+                      + known.text().text().length()
+                      + CLAIMED_FACTOR * key.claimed().length())
           .build();
 
   public Catalogs(Standing standing) {
