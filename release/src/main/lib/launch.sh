@@ -37,6 +37,12 @@ launch() {
   # the rest, just when a new replica is needed.
   set -- -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=128m "$@"
 
+  # A check runs through megabytes of code and new objects, and misses fewer pages when they are
+  # large. The JVM warns of this option, or refuses it, where the system has no such pages.
+  case $(cat /sys/kernel/mm/transparent_hugepage/enabled 2>/dev/null) in
+    *'[always]'* | *'[madvise]'*) set -- -XX:+UseTransparentHugePages "$@" ;;
+  esac
+
   # The heap starts small and grows only for what is live. The rest of a container's memory is
   # for PyTorch and the network's buffers.
   set -- -XX:MaxRAMPercentage=40 -XX:ErgoHeapSizeLimit=2g -XX:+ExitOnOutOfMemoryError "$@"
