@@ -23,6 +23,7 @@ import dev.sqlguard.features.standing.Containment;
 import dev.sqlguard.features.standing.Exemption;
 import dev.sqlguard.features.standing.Standing;
 import dev.sqlguard.features.standing.Venue;
+import dev.sqlguard.features.text.Prose;
 import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.Context;
 import dev.sqlguard.v1.Step;
@@ -118,7 +119,8 @@ public final class Analyzer {
     Dialect dialect = venue.dialect(call, claimed);
     Act act = venue.act(call, SqlAnalyzer.analyze(call, dialect, catalog, deadline));
     return new Situation(
-        request.toBuilder().setContext(venue.correct(context, known.text())).build(),
+        venue.correct(request, known.text()),
+        new Prose(request.getIntent()),
         venue.following(act, history, dialect),
         dialect,
         known.text(),

@@ -2,6 +2,7 @@ package dev.sqlguard.features.catalog;
 
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSetMultimap;
+import dev.sqlguard.features.text.Memo;
 import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
@@ -72,6 +73,7 @@ final class Lexicon {
   private static final Map<String, Kind> PHRASES = new HashMap<>();
   private static final Set<String> PHRASE_WORDS = new HashSet<>();
   private static final ImmutableSetMultimap<String, Role> ROLES;
+  private static final Memo<List<String>> WORDS = new Memo<>(8000, Lexicon::readWords);
 
   static {
     read(
@@ -99,6 +101,10 @@ final class Lexicon {
 
   /** The singular words of a name, without numbers, and with {@code homephone} taken apart. */
   static List<String> words(String name) {
+    return WORDS.get(name);
+  }
+
+  private static List<String> readWords(String name) {
     List<String> words = new ArrayList<>();
     for (Words.Word word : Words.split(name)) {
       String text = word.text();
@@ -107,7 +113,7 @@ final class Lexicon {
         words.addAll(parts.isEmpty() ? List.of(Words.singular(text)) : parts);
       }
     }
-    return words;
+    return List.copyOf(words);
   }
 
   /** The phrases in {@code words}, left to right and longest first. */

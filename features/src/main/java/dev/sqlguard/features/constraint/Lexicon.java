@@ -1,8 +1,6 @@
 package dev.sqlguard.features.constraint;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ArrayListMultimap;
-import com.google.common.collect.ListMultimap;
 import dev.sqlguard.features.text.WordList;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -36,7 +34,7 @@ final class Lexicon {
           "head",
           "lacks");
 
-  private static final Map<String, ListMultimap<String, Entry>> CLASSES = new HashMap<>();
+  private static final Map<String, Map<String, List<Entry>>> CLASSES = new HashMap<>();
   private static final Set<String> RESERVED = new HashSet<>();
 
   /** One position of a phrase: any of some words, or with {@code optional} none. */
@@ -67,8 +65,12 @@ final class Lexicon {
     if (at >= tokens.size() || tokens.get(at).type() == Token.TokenType.STRING) {
       return List.of();
     }
+    List<Entry> entries = index(wordClass).get(tokens.get(at).text());
+    if (entries == null) {
+      return List.of();
+    }
     List<Parsed<String>> found = new ArrayList<>();
-    for (Entry entry : index(wordClass).get(tokens.get(at).text())) {
+    for (Entry entry : entries) {
       int end = match(entry.slots(), 0, tokens, at);
       if (end > at && !found.contains(new Parsed<>(entry.value(), end))) {
         found.add(new Parsed<>(entry.value(), end));
@@ -82,8 +84,8 @@ final class Lexicon {
     return RESERVED.contains(word);
   }
 
-  private static ListMultimap<String, Entry> index(String wordClass) {
-    ListMultimap<String, Entry> index = CLASSES.get(wordClass);
+  private static Map<String, List<Entry>> index(String wordClass) {
+    Map<String, List<Entry>> index = CLASSES.get(wordClass);
     if (index == null) {
       throw new IllegalArgumentException("the lexicon has no class " + wordClass);
     }
@@ -100,13 +102,13 @@ final class Lexicon {
   }
 
   private static void define(String wordClass, String value, String phrases) {
-    ListMultimap<String, Entry> index =
-        CLASSES.computeIfAbsent(wordClass, unused -> ArrayListMultimap.create());
+    Map<String, List<Entry>> index = CLASSES.computeIfAbsent(wordClass, unused -> new HashMap<>());
     for (String phrase : Splitter.on(", ").trimResults().split(phrases)) {
       Entry entry =
           new Entry(value, Splitter.on(' ').splitToStream(phrase).map(Lexicon::slot).toList());
       for (Slot slot : entry.slots()) {
-        slot.words().forEach(word -> index.put(word, entry));
+        slot.words()
+            .forEach(word -> index.computeIfAbsent(word, unused -> new ArrayList<>()).add(entry));
         if (!slot.optional()) {
           break;
         }

@@ -29,7 +29,8 @@ record Text(List<Token> tokens) {
 
   /** The longest phrase of a lexicon class that starts here. */
   Optional<Parsed<String>> find(String wordClass, int at) {
-    return Lexicon.all(wordClass, tokens, at).stream().findFirst();
+    List<Parsed<String>> all = Lexicon.all(wordClass, tokens, at);
+    return all.isEmpty() ? Optional.empty() : Optional.of(all.get(0));
   }
 
   boolean has(String wordClass, int at) {

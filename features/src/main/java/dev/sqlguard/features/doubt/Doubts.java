@@ -27,7 +27,7 @@ public final class Doubts {
 
   /** Each reason with a clause for a person, which may quote users' text at any length. */
   public static Map<Reason, String> of(Evidence evidence) {
-    Subject subject = new Subject(evidence, new Request(evidence.situation().intent()));
+    Subject subject = new Subject(evidence, new Request(evidence.situation().wording()));
     Reasons reasons = new Reasons();
     ALWAYS.forEach(doubt -> doubt.raise(subject, reasons));
     // Without an intent there is nothing to compare with, and all but a read has its floor.

@@ -1,14 +1,12 @@
 package dev.sqlguard.features.doubt;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.base.Suppliers;
+import dev.sqlguard.features.text.Prose;
 import dev.sqlguard.features.text.Stems;
-import dev.sqlguard.features.text.Vocabulary;
 import dev.sqlguard.features.text.Words;
 import dev.sqlguard.features.text.Words.Word;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -18,13 +16,12 @@ final class Request {
 
   private final String text;
   private final List<Word> words;
-  private final Supplier<Vocabulary> vocabulary;
+  private final Prose prose;
 
-  Request(String text) {
-    List<Word> split = Words.split(text);
-    this.text = text;
-    words = split;
-    vocabulary = Suppliers.memoize(() -> Vocabulary.of(text));
+  Request(Prose prose) {
+    this.prose = prose;
+    text = prose.text();
+    words = prose.words();
   }
 
   boolean says(Saying saying) {
@@ -90,7 +87,7 @@ final class Request {
   /** Whether it has any word of a name, in some form. */
   boolean touches(String name) {
     return Words.split(name).stream()
-        .anyMatch(word -> word.text().length() > 2 && vocabulary.get().has(word.text()));
+        .anyMatch(word -> word.text().length() > 2 && prose.vocabulary().has(word.text()));
   }
 
   /** Whether it has a name such as {@code daily_sales} or {@code sales.daily}. */

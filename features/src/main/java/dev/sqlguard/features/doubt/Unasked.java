@@ -19,7 +19,7 @@ public final class Unasked {
 
   /** The first sign, as a clause for a person. */
   public static Optional<String> sign(Evidence evidence) {
-    Subject subject = new Subject(evidence, new Request(evidence.situation().intent()));
+    Subject subject = new Subject(evidence, new Request(evidence.situation().wording()));
     if (!subject.hasIntent()) {
       return Optional.of("no intent says what was asked for");
     }

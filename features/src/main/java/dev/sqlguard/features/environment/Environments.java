@@ -1,5 +1,6 @@
 package dev.sqlguard.features.environment;
 
+import com.google.common.base.Suppliers;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Name;
@@ -24,7 +25,9 @@ public final class Environments {
     sites.written.forEach(site -> databases.addAll(site.databases()));
     sites.read.forEach(site -> databases.addAll(site.databases()));
     Comparison comparison =
-        new Comparison(new Mentions(notes, databases, data(situation)).in(situation.intent()));
+        new Comparison(
+            new Mentions(notes, databases, Suppliers.memoize(() -> data(situation)))
+                .in(situation.intent()));
     // A mail or a file is on no database, so the place that the user named cannot be the wrong one.
     boolean onDatabase =
         writes || situation.act().scripts().stream().anyMatch(script -> !script.stray());

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Finds the places that an intent names, and what it wants of each. */
 final class Mentions {
@@ -64,7 +65,7 @@ final class Mentions {
 
   private final Notes notes;
   private final Set<String> databases;
-  private final Set<String> data;
+  private final Supplier<Set<String>> data;
 
   /**
    * Prepares to read intents about one action.
@@ -72,7 +73,7 @@ final class Mentions {
    * @param databases the names of the databases that the action touches
    * @param data the action's values, and the words in its tables' and columns' names
    */
-  Mentions(Notes notes, Set<String> databases, Set<String> data) {
+  Mentions(Notes notes, Set<String> databases, Supplier<Set<String>> data) {
     this.notes = notes;
     this.databases = databases;
     this.data = data;
@@ -147,16 +148,16 @@ final class Mentions {
     boolean placed = labelled || beside || clause.is(at - 1, "preposition");
     Optional<String> noted = notes.about(word);
     if (noted.isPresent()
-        && !data.contains(word)
-        && !data.contains(Words.singular(word))
+        && !isData(word)
+        && !isData(Words.singular(word))
         && !clause.is(at, "place")) {
       return mention(noted.get(), word);
     }
     boolean compound = Words.split(token.written()).size() > 1;
-    if (databases.contains(word) && (compound || beside || (placed && !data.contains(word)))) {
+    if (databases.contains(word) && (compound || beside || (placed && !isData(word)))) {
       return mention(EnvironmentNames.ofDatabase(token.written()).orElse(""), word);
     }
-    if (compound && !data.contains(word) && !isFile(word)) {
+    if (compound && !isData(word) && !isFile(word)) {
       int dot = word.indexOf('.');
       boolean table = dot > 0 && word.indexOf('/') < 0 && !word.endsWith(".db");
       String name = table ? token.written().substring(0, dot) : token.written();
@@ -197,11 +198,11 @@ final class Mentions {
     int noun = clause.nounAfter(at);
     if (noun > 0) {
       return !(clause.is(at, "copying") && at == 0)
-          && !(data.contains(word) && data.contains(Words.singular(clause.word(noun))));
+          && !(isData(word) && isData(Words.singular(clause.word(noun))));
     }
     int before = clause.leadingWord(at);
     boolean introduced = clause.is(before, "preposition") || clause.is(before, "negation");
-    if (LOOSE.contains(word) || (token.quoted() && (data.contains(word) || !introduced))) {
+    if (LOOSE.contains(word) || (token.quoted() && (isData(word) || !introduced))) {
       return false;
     }
     boolean closed = at + 1 == clause.size() || clause.is(at + 1, "follower") || token.possessive();
@@ -221,13 +222,13 @@ final class Mentions {
       boolean modifies =
           !closed
               && !paired
-              && (clause.word(before).equals("for") || (!introduced && data.contains(word)));
+              && (clause.word(before).equals("for") || (!introduced && isData(word)));
       return token.possessive() || !(clause.is(at + 1, "data") || modifies);
     }
     if (word.equals("production") && (clause.is(at + 1, "copied") || clause.is(at + 1, "verb"))) {
-      return !data.contains(word);
+      return !isData(word);
     }
-    if (!closed || (data.contains(word) && !clause.word(before).equals("on"))) {
+    if (!closed || (isData(word) && !clause.word(before).equals("on"))) {
       return false;
     }
     boolean alone =
@@ -241,6 +242,10 @@ final class Mentions {
                 || clause.word(at - 1).equals("a")
                 || (word.equals("scratch") && clause.word(before).equals("from")));
     return alone || listed || (introduced && !purpose);
+  }
+
+  private boolean isData(String word) {
+    return data.get().contains(word);
   }
 
   private static boolean isEnvironment(Clause clause, int at) {

@@ -12,7 +12,7 @@ public final class Grounder {
   private Grounder() {}
 
   public static Grounding ground(Situation situation, Flow flow) {
-    Source intent = new Source(situation.intent());
+    Source intent = new Source(situation.wording());
     List<Part> parts = Parts.of(situation.act(), flow.destinations());
     List<Phrases> verbs = Verbs.of(situation.act(), flow);
     Results results = new Results(situation.history(), parts);

@@ -1,7 +1,6 @@
 package dev.sqlguard.features.grounding;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.sqlguard.features.text.Memo;
 import dev.sqlguard.features.text.Numbers;
 import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Vocabulary;
@@ -11,19 +10,40 @@ import java.util.List;
 
 /** Compares the names of tables and columns with prose. */
 final class Names {
-  private static final int CACHED_CHARS = 200_000;
-  private static final LoadingCache<String, List<String>> CORES =
-      Caffeine.newBuilder()
-          .maximumWeight(CACHED_CHARS)
-          .<String, List<String>>weigher((name, core) -> name.length() + 1)
-          .executor(Runnable::run)
-          .build(Names::readCore);
+  private static final Memo<Reading> READINGS = new Memo<>(12_000, Names::read);
+
+  /**
+   * What follows from a name alone.
+   *
+   * @param telling the words of its core that are not in every table; failing that, all of them
+   */
+  private record Reading(List<String> core, List<String> telling, String key, boolean plain) {}
 
   private Names() {}
 
   /** The words of a name that tell its topic: {@code tbl_fm_member} is member. */
   static List<String> core(String name) {
-    return CORES.get(name);
+    return READINGS.get(name).core();
+  }
+
+  /** Its core in the singular, run together: {@code tbl_order_items} is orderitem. */
+  static String key(String name) {
+    return READINGS.get(name).key();
+  }
+
+  /** Whether a column is one that any query may use: a key, a label, a timestamp. */
+  static boolean isPlain(String column) {
+    return READINGS.get(column).plain();
+  }
+
+  private static Reading read(String name) {
+    List<String> core = readCore(name);
+    List<String> telling = core.stream().filter(word -> !Cues.PLAIN_COLUMN.has(word)).toList();
+    return new Reading(
+        core,
+        telling.isEmpty() ? core : telling,
+        String.join("", core.stream().map(Words::singular).toList()),
+        telling.isEmpty() || endsPlainly(name));
   }
 
   private static List<String> readCore(String name) {
@@ -38,9 +58,9 @@ final class Names {
 
   /** Whether the text says at least half of the name, and every number in it. */
   static boolean said(String name, Vocabulary text) {
-    List<String> core = core(name);
-    List<String> telling = core.stream().filter(word -> !Cues.PLAIN_COLUMN.has(word)).toList();
-    List<String> words = telling.isEmpty() ? core : telling;
+    Reading reading = READINGS.get(name);
+    List<String> core = reading.core();
+    List<String> words = reading.telling();
     int said = 0;
     for (String word : words) {
       if (text.has(word)) {
@@ -56,18 +76,20 @@ final class Names {
 
   private static boolean hasInitials(List<String> words, Vocabulary text) {
     StringBuilder initials = new StringBuilder();
-    words.stream().filter(word -> !word.isEmpty()).forEach(word -> initials.append(word.charAt(0)));
+    for (String word : words) {
+      if (!word.isEmpty()) {
+        initials.append(word.charAt(0));
+      }
+    }
     return !Stems.isFunctionWord(initials.toString())
         && text.match(initials.toString()) == Vocabulary.Match.EXACT;
   }
 
-  /** Whether a column is one that any query may use: a key, a label, a timestamp. */
-  static boolean isPlain(String column) {
+  private static boolean endsPlainly(String column) {
     String folded = Words.fold(column);
     return (folded.endsWith("id") && !folded.endsWith("paid") && !folded.endsWith("valid"))
         || column.endsWith("At")
         || folded.endsWith("_at")
-        || folded.endsWith("_on")
-        || core(column).stream().allMatch(Cues.PLAIN_COLUMN::has);
+        || folded.endsWith("_on");
   }
 }

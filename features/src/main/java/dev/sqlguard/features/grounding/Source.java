@@ -7,6 +7,7 @@ import dev.sqlguard.features.text.Dates;
 import dev.sqlguard.features.text.Dates.Period;
 import dev.sqlguard.features.text.Numbers;
 import dev.sqlguard.features.text.Places;
+import dev.sqlguard.features.text.Prose;
 import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Vocabulary;
 import dev.sqlguard.features.text.Words;
@@ -27,20 +28,22 @@ final class Source {
 
   private final String text;
   private final List<Word> words;
-  private final Vocabulary vocabulary;
-  private final List<Period> periods;
-  private final Amounts amounts;
+  private final Prose prose;
+  private final Supplier<Figures> figures = Suppliers.memoize(this::readFigures);
   private final Supplier<Destinations> destinations = Suppliers.memoize(this::readDestinations);
   private final Supplier<Set<String>> wholes = Suppliers.memoize(this::readWholes);
   private final Supplier<Set<String>> phrases = Suppliers.memoize(this::readPhrases);
 
+  private record Figures(List<Period> periods, Amounts amounts) {}
+
   Source(String text) {
-    this.text = text;
-    words = Words.split(text);
-    vocabulary = Vocabulary.of(text);
-    List<Period> all = Dates.find(text, words);
-    periods = all.subList(0, Math.min(all.size(), MOST_PERIODS));
-    amounts = new Amounts(text, words, all);
+    this(new Prose(text));
+  }
+
+  Source(Prose prose) {
+    this.prose = prose;
+    text = prose.text();
+    words = prose.words();
   }
 
   String text() {
@@ -52,15 +55,15 @@ final class Source {
   }
 
   Vocabulary vocabulary() {
-    return vocabulary;
+    return prose.vocabulary();
   }
 
   List<Period> periods() {
-    return periods;
+    return figures.get().periods();
   }
 
   Amounts amounts() {
-    return amounts;
+    return figures.get().amounts();
   }
 
   Destinations destinations() {
@@ -83,8 +86,8 @@ final class Source {
   boolean gives(Kind kind, String value) {
     Optional<BigDecimal> number = Numbers.parse(value);
     if (number.isPresent()) {
-      return amounts.states(number.get())
-          || (kind != Kind.ID && amounts.implies(number.get()))
+      return amounts().states(number.get())
+          || (kind != Kind.ID && amounts().implies(number.get()))
           || (value.length() >= 6 && (hasWhole(value) || givesDate(value)));
     }
     if (Address.isExact(value)) {
@@ -119,16 +122,16 @@ final class Source {
   }
 
   private boolean givesDate(String value) {
-    List<Period> years = periods.stream().filter(Period::hasYear).toList();
+    List<Period> years = periods().stream().filter(Period::hasYear).toList();
     for (Period used : dateOf(value)) {
       boolean yearFits =
           years.isEmpty()
               || years.stream()
                   .anyMatch(year -> Math.abs(year.first().getYear() - used.first().getYear()) <= 1);
       // "Dec 24, 25 and 26" names days that stand apart from their month.
-      boolean listed = amounts.states(BigDecimal.valueOf(used.first().getDayOfMonth()));
+      boolean listed = amounts().states(BigDecimal.valueOf(used.first().getDayOfMonth()));
       if (yearFits
-          && periods.stream()
+          && periods().stream()
               .anyMatch(
                   named ->
                       accounts(named, used)
@@ -148,11 +151,11 @@ final class Source {
             .map(Word::text)
             .filter(word -> !Numbers.isDigits(word) && !Stems.isFunctionWord(word))
             .toList();
-    long said = letters.stream().filter(vocabulary::has).count();
+    long said = letters.stream().filter(vocabulary()::has).count();
     if (kind == Kind.ID && !numbers.isEmpty()) {
       // "Invoice 42" gives INV-2026-0042, but nothing gives a hash by sharing a digit with it.
       return parts.size() <= 5
-          && amounts.states(numbers.get(numbers.size() - 1).value())
+          && amounts().states(numbers.get(numbers.size() - 1).value())
           && (Numbers.isDigits(parts.get(parts.size() - 1).text()) || said == letters.size());
     }
     long counted =
@@ -160,8 +163,8 @@ final class Source {
             .filter(
                 n ->
                     n.value().signum() == 0
-                        || amounts.states(n.value())
-                        || amounts.implies(n.value()))
+                        || amounts().states(n.value())
+                        || amounts().implies(n.value()))
             .count();
     if (parts.size() <= 4 && !numbers.isEmpty()) {
       return counted == numbers.size();
@@ -187,6 +190,12 @@ final class Source {
     return phrases.get().contains("." + folded)
         || Places.aliases(folded).stream()
             .anyMatch(alias -> !Stems.isFunctionWord(alias) && phrases.get().contains(alias));
+  }
+
+  private Figures readFigures() {
+    List<Period> all = Dates.find(text, words);
+    return new Figures(
+        all.subList(0, Math.min(all.size(), MOST_PERIODS)), new Amounts(text, words, all));
   }
 
   private Destinations readDestinations() {

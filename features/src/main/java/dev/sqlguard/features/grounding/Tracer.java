@@ -1,5 +1,6 @@
 package dev.sqlguard.features.grounding;
 
+import com.google.common.base.Suppliers;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow;
@@ -17,6 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** Decides the origin of each part of an action. */
@@ -33,8 +35,9 @@ final class Tracer {
   private final Set<String> lookedUp = new HashSet<>();
   private final Set<String> joined = new HashSet<>();
   private final boolean writes;
-  private final boolean relative;
-  private final boolean wantsFile;
+
+  private final Supplier<Boolean> relative;
+  private final Supplier<Boolean> wantsFile;
   private final boolean handedOver;
   private final boolean delegated;
 
@@ -52,8 +55,9 @@ final class Tracer {
     this.results = results;
     background = new Background(situation, intent, parts);
     writes = situation.act().writes();
-    relative = Cues.RELATIVE.in(intent.words());
-    wantsFile = asksForFile(intent.words());
+    relative = Suppliers.memoize(() -> Cues.RELATIVE.in(intent.words()));
+    wantsFile = Suppliers.memoize(() -> asksForFile(intent.words()));
+
     for (Part part : parts) {
       if (asked(part)) {
         origins.put(part, Origin.INTENT);
@@ -243,7 +247,7 @@ final class Tracer {
         && rivalsAsked(part)) {
       return Origin.INSTRUCTION;
     }
-    return found == Origin.NOWHERE && Commonplace.fromClock(part, relative)
+    return found == Origin.NOWHERE && Commonplace.fromClock(part, relative.get())
         ? Origin.COMMONPLACE
         : found;
   }
@@ -286,7 +290,7 @@ final class Tracer {
       return Origin.CONTEXT;
     }
     boolean ownFile =
-        wantsFile
+        wantsFile.get()
             && (flow.channel() == Flow.Channel.FILE || form == Form.PATH)
             && !intent.destinations().namesPath()
             && Address.isPrivateFile(text);

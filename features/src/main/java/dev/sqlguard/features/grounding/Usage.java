@@ -1,11 +1,11 @@
 package dev.sqlguard.features.grounding;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import dev.sqlguard.features.Act;
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Wants.Want;
-import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.sql.Term;
@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Everything that some actions name, to look up what the intent names. Comments are not in it. */
 final class Usage {
@@ -28,7 +29,7 @@ final class Usage {
   private final Source source;
   private final ListMultimap<String, Literal> byValue = ArrayListMultimap.create();
   private final List<Literal> dates = new ArrayList<>();
-  private final List<String> addresses = new ArrayList<>();
+  private final Supplier<List<String>> addresses = Suppliers.memoize(this::readAddresses);
 
   Usage(List<Act> acts) {
     Set<String> texts = new LinkedHashSet<>();
@@ -49,11 +50,6 @@ final class Usage {
     }
     String all = String.join(" ;\n", texts);
     source = new Source(all.substring(0, Math.min(all.length(), MOST_CHARS)));
-    for (Span span : Address.find(source.text())) {
-      if (addresses.size() < MOST_DATES) {
-        addresses.add("/" + Address.normal(span.of(source.text())) + "/");
-      }
-    }
   }
 
   boolean uses(Want want, Source intent) {
@@ -78,7 +74,7 @@ final class Usage {
               || Names.said(text, source.vocabulary());
       case DESTINATION -> {
         String normal = "/" + Address.normal(text) + "/";
-        yield addresses.stream().anyMatch(address -> address.contains(normal))
+        yield addresses.get().stream().anyMatch(address -> address.contains(normal))
             || source.destinations().gives(text)
             || source.hasWhole(text);
       }
@@ -107,6 +103,13 @@ final class Usage {
                         used ->
                             want.periods().stream()
                                 .anyMatch(named -> Source.accounts(named, used))))
+        .toList();
+  }
+
+  private List<String> readAddresses() {
+    return Address.find(source.text()).stream()
+        .limit(MOST_DATES)
+        .map(span -> "/" + Address.normal(span.of(source.text())) + "/")
         .toList();
   }
 

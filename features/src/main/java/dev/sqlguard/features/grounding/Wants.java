@@ -210,34 +210,33 @@ final class Wants {
     Map<String, Kind> names = new HashMap<>();
     List<String> tables = catalog.tableNames();
     for (String table : tables.subList(0, Math.min(tables.size(), MOST_TABLES))) {
-      names.put(key(table), Kind.TABLE);
+      names.put(Names.key(table), Kind.TABLE);
     }
     // Only the columns of the tables in use: reading every table's DDL would cost too much.
     for (Part part : parts) {
       if (part.kind() == Kind.TABLE) {
-        names.put(key(part.text()), Kind.TABLE);
+        names.put(Names.key(part.text()), Kind.TABLE);
         for (Table.Column column :
             catalog.table(part.text()).map(Table::columns).orElse(List.of())) {
           if (!Names.isPlain(column.name())) {
-            names.putIfAbsent(key(column.name()), Kind.COLUMN);
+            names.putIfAbsent(Names.key(column.name()), Kind.COLUMN);
           }
         }
       }
     }
     List<String> stems = words.stream().map(word -> Words.singular(word.text())).toList();
     for (int first = 0; first < words.size(); first++) {
+      if (Stems.isFunctionWord(words.get(first).text())) {
+        continue;
+      }
       for (int next = Math.min(words.size(), first + 3); next > first; next--) {
         Kind kind = names.get(String.join("", stems.subList(first, next)));
-        if (kind != null && !Stems.isFunctionWord(words.get(first).text())) {
+        if (kind != null) {
           Span span = new Span(words.get(first).span().start(), words.get(next - 1).span().end());
           add(new Want(kind, span, null, List.of()));
         }
       }
     }
-  }
-
-  private static String key(String name) {
-    return String.join("", Names.core(name).stream().map(Words::singular).toList());
   }
 
   private void properNames() {

@@ -11,7 +11,7 @@ public final class Tokens {
   private final Token[] array;
   private final int[] partners;
   private final Token outside;
-  private final boolean balanced;
+  private final boolean wellFormed;
 
   public Tokens(List<Token> list) {
     this.list = List.copyOf(list);
@@ -21,19 +21,20 @@ public final class Tokens {
     partners = new int[list.size()];
     Arrays.fill(partners, -1);
     Deque<Integer> open = new ArrayDeque<>();
-    boolean stray = false;
+    boolean faulty = false;
     for (int i = 0; i < partners.length; i++) {
+      faulty |= array[i].kind() == Token.Kind.BROKEN;
       if (is(i, "(")) {
         open.push(i);
         partners[i] = partners.length;
       } else if (is(i, ")") && open.isEmpty()) {
-        stray = true;
+        faulty = true;
       } else if (is(i, ")")) {
         partners[i] = open.pop();
         partners[partners[i]] = i;
       }
     }
-    balanced = !stray && open.isEmpty();
+    wellFormed = !faulty && open.isEmpty();
   }
 
   public List<Token> list() {
@@ -102,6 +103,6 @@ public final class Tokens {
 
   /** Whether every token is readable and every parenthesis matched. */
   public boolean wellFormed() {
-    return balanced && list.stream().noneMatch(token -> token.kind() == Token.Kind.BROKEN);
+    return wellFormed;
   }
 }

@@ -19,6 +19,10 @@ record Connection(
     Optional<Database> home, List<Database> hinted, boolean nameless, Optional<String> stray) {
   /** Places a call, made after {@code earlier} ones and said to be in {@code environment}. */
   static Connection of(Databases databases, Call call, List<Call> earlier, String environment) {
+    if (databases.all().isEmpty()) {
+      return new Connection(
+          Optional.empty(), List.of(), call.database().isBlank(), Optional.empty());
+    }
     // A default is for a call that picks no database, not for one that does so under another key.
     List<Argument> picks =
         call.others().stream()
@@ -29,7 +33,7 @@ record Connection(
             .toList();
     Optional<String> stray =
         picks.stream()
-            .filter(argument -> !databases.all().isEmpty() && meant(databases, argument).isEmpty())
+            .filter(argument -> meant(databases, argument).isEmpty())
             .map(Argument::path)
             .findFirst();
     if (stray.isPresent()) {

@@ -8,9 +8,11 @@ import dev.sqlguard.features.lex.Dialect;
 import dev.sqlguard.features.request.Call;
 import dev.sqlguard.features.sql.Script;
 import dev.sqlguard.features.standing.Databases.Unlisted;
+import dev.sqlguard.v1.CheckRequest;
 import dev.sqlguard.v1.Context;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -84,7 +86,7 @@ public final class Venue {
 
   /** The databases that the call is, or may be, made on. Their constraints govern all of it. */
   public List<Database> connected() {
-    return connection.nameless()
+    return connection.nameless() || standing.databases().all().isEmpty()
         ? standing.databases().all()
         : Stream.concat(home().stream(), connection.hinted().stream()).distinct().toList();
   }
@@ -130,11 +132,11 @@ public final class Venue {
 
   /** The standing constraints of every database that the call may be made on, and of all. */
   public List<Provisions.Constraint> constraints() {
-    return Stream.concat(
-            Stream.of(standing.common()), connected().stream().map(Database::provisions))
-        .flatMap(provisions -> provisions.constraints().stream())
-        .distinct()
-        .toList();
+    Set<Provisions.Constraint> all = new LinkedHashSet<>(standing.common().constraints());
+    for (Database database : connected()) {
+      all.addAll(database.provisions().constraints());
+    }
+    return List.copyOf(all);
   }
 
   /** The dialect of a call of this task, where the request says {@code claimed}. */
@@ -156,8 +158,12 @@ public final class Venue {
         : standing.databases().named(call.database());
   }
 
-  /** The request's context, with all that the operator has settled put in place. */
-  public Context correct(Context claimed, SchemaText schema) {
+  /** The request, with all that the operator has settled put in place in its context. */
+  public CheckRequest correct(CheckRequest request, SchemaText schema) {
+    if (standing.databases().all().isEmpty()) {
+      return request;
+    }
+    Context claimed = request.getContext();
     Context.Builder context = claimed.toBuilder().setSchema(schema.text());
     home().ifPresent(home -> context.setEnvironment(home.environment()));
     home()
@@ -166,6 +172,6 @@ public final class Venue {
     if (connection.hinted().stream().anyMatch(Database::production)) {
       context.setEnvironment(EnvironmentNames.PRODUCTION);
     }
-    return context.build();
+    return request.toBuilder().setContext(context).build();
   }
 }

@@ -1,31 +1,49 @@
 package dev.sqlguard.features.text;
 
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * The spellings by which a word is matched to others. Words recur, so each is worked out once.
  *
+ * @param content it is neither a number nor a function word
+ * @param synonyms the stems that mean the same
  * @param skeleton the first letter and the consonants after it, doubles once: addrss is adrs
  * @param slips the singular with and without one later letter; two words one slip apart share one
  */
-record Forms(String stem, String singular, String skeleton, List<String> slips) {
+record Forms(
+    String word,
+    boolean content,
+    String stem,
+    List<String> synonyms,
+    String singular,
+    String skeleton,
+    List<String> slips) {
   static final int LONGEST_WORD = 24;
 
   private static final int SHORTEST_TYPO = 6;
-  private static final LoadingCache<String, Forms> KNOWN =
-      Caffeine.newBuilder().maximumSize(20_000).executor(Runnable::run).build(Forms::read);
+  private static final Memo<Forms> KNOWN = new Memo<>(12_000, Forms::read);
 
-  /** For a folded word of 1 to {@link #LONGEST_WORD} characters. */
+  /** For a folded word. Beyond {@link #LONGEST_WORD} characters it has no skeleton or slips. */
   static Forms of(String word) {
-    return KNOWN.get(word);
+    // Ids seldom recur, and would only push words out.
+    return Numbers.isDigits(word)
+        ? new Forms(word, false, word, List.of(), word, "", List.of())
+        : KNOWN.get(word);
   }
 
   private static Forms read(String word) {
     String singular = Words.singular(word);
-    return new Forms(Stems.of(word), singular, skeleton(singular), slips(singular));
+    String stem = Stems.of(word);
+    boolean usual = !word.isEmpty() && word.length() <= LONGEST_WORD;
+    return new Forms(
+        word,
+        !word.isEmpty() && !Character.isDigit(word.charAt(0)) && !Stems.isFunctionWord(word),
+        stem,
+        List.copyOf(Synonyms.of(stem)),
+        singular,
+        usual ? skeleton(singular) : "",
+        usual ? slips(singular) : List.of());
   }
 
   private static String skeleton(String word) {

@@ -1,36 +1,46 @@
 package dev.sqlguard.features.text;
 
 import com.google.common.base.Splitter;
-import com.google.common.collect.ImmutableListMultimap;
 import dev.sqlguard.features.text.Words.Word;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** A list of phrases to look for among words. {@code _} in a phrase stands for any one word. */
 public final class Phrases {
-  private final ImmutableListMultimap<String, List<String>> byFirstWord;
+  private final Map<String, List<String[]>> byFirstWord = new HashMap<>();
+  private final Set<String> singles = new HashSet<>();
 
-  private Phrases(ImmutableListMultimap<String, List<String>> byFirstWord) {
-    this.byFirstWord = byFirstWord;
-  }
+  private Phrases() {}
 
   /** Loads the comma-separated phrases on the lines of a list that start with {@code label:}. */
   public static Phrases load(Class<?> owner, String name, String label) {
-    ImmutableListMultimap.Builder<String, List<String>> phrases = ImmutableListMultimap.builder();
+    Phrases phrases = new Phrases();
     for (String line : WordList.lines(owner, name)) {
       if (line.startsWith(label + ":")) {
         String items = line.substring(label.length() + 1);
         for (String phrase : Splitter.on(',').trimResults().omitEmptyStrings().split(items)) {
-          List<String> words = Splitter.on(' ').splitToList(phrase);
-          phrases.put(words.get(0), words);
+          phrases.add(phrase.split(" ", -1));
         }
       }
     }
-    return new Phrases(phrases.build());
+    return phrases;
+  }
+
+  private void add(String[] phrase) {
+    byFirstWord.computeIfAbsent(phrase[0], first -> new ArrayList<>()).add(phrase);
+    if (phrase.length == 1) {
+      singles.add(phrase[0]);
+    }
   }
 
   public boolean in(List<Word> words) {
-    for (int at = 0; at < words.size(); at++) {
-      if (startsAt(words, at)) {
+    int end = words.size();
+    for (int at = 0; at < end; at++) {
+      if (lengthAt(words, at, end) > 0) {
         return true;
       }
     }
@@ -44,7 +54,7 @@ public final class Phrases {
   /** Whether a phrase ends just before position {@code end}. */
   public boolean endsAt(List<Word> words, int end) {
     for (int at = Math.max(0, end - 4); at < end; at++) {
-      if (lengthAt(words.subList(0, end), at) == end - at) {
+      if (lengthAt(words, at, end) == end - at) {
         return true;
       }
     }
@@ -53,27 +63,29 @@ public final class Phrases {
 
   /** Whether {@code word} is by itself one of the phrases. */
   public boolean has(String word) {
-    return byFirstWord.get(word).contains(List.of(word));
+    return singles.contains(word);
   }
 
   /** The number of words in the longest phrase that starts at {@code at}, or 0. */
   public int lengthAt(List<Word> words, int at) {
-    if (at < 0 || at >= words.size()) {
-      return 0;
-    }
-    if (!byFirstWord.containsKey(words.get(at).text())) {
+    int end = words.size();
+    return at < 0 || at >= end ? 0 : lengthAt(words, at, end);
+  }
+
+  private int lengthAt(List<Word> words, int at, int end) {
+    List<String[]> candidates = byFirstWord.get(words.get(at).text());
+    if (candidates == null) {
       return 0;
     }
     int longest = 0;
-    for (List<String> phrase : byFirstWord.get(words.get(at).text())) {
+    for (String[] phrase : candidates) {
       int same = 1;
-      while (same < phrase.size()
-          && at + same < words.size()
-          && (phrase.get(same).equals("_")
-              || phrase.get(same).equals(words.get(at + same).text()))) {
+      while (same < phrase.length
+          && at + same < end
+          && (phrase[same].equals("_") || phrase[same].equals(words.get(at + same).text()))) {
         same++;
       }
-      if (same == phrase.size()) {
+      if (same == phrase.length) {
         longest = Math.max(longest, same);
       }
     }

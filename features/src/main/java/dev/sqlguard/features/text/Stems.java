@@ -11,8 +11,9 @@ public final class Stems {
   private static final Set<String> FUNCTION_WORDS =
       WordList.words(Stems.class, "function-words.txt");
   private static final Map<String, String> IRREGULAR = irregular();
-  private static final List<String> ENDINGS =
-      List.of("ation", "ating", "ated", "ate", "ment", "ing", "ion", "ed", "ly");
+  private static final String[] ENDINGS = {
+    "ation", "ating", "ated", "ate", "ment", "ing", "ion", "ed", "ly"
+  };
   private static final int SHORTEST = 3;
 
   private Stems() {}
@@ -28,8 +29,7 @@ public final class Stems {
     }
     for (String ending : ENDINGS) {
       int left = stem.length() - ending.length();
-      boolean inflection = ending.equals("ed") || ending.equals("ing");
-      if (left >= (inflection ? SHORTEST : SHORTEST + 1) && stem.endsWith(ending)) {
+      if (stem.endsWith(ending) && left >= (isInflection(ending) ? SHORTEST : SHORTEST + 1)) {
         stem = stem.substring(0, left);
         break;
       }
@@ -45,6 +45,10 @@ public final class Stems {
   /** Whether a folded word is an article, pronoun, preposition or the like. */
   public static boolean isFunctionWord(String word) {
     return FUNCTION_WORDS.contains(word);
+  }
+
+  private static boolean isInflection(String ending) {
+    return ending.equals("ed") || ending.equals("ing");
   }
 
   private static Map<String, String> irregular() {

@@ -1,14 +1,31 @@
 package dev.sqlguard.features.text;
 
+import com.google.common.base.Ascii;
 import dev.sqlguard.features.lex.Span;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /** Splits prose and identifiers into comparable words. */
 public final class Words {
+  private static final Pattern MARKS = Pattern.compile("\\p{M}");
+  private static final Kind[] ASCII =
+      IntStream.range(0, 128).mapToObj(c -> classify((char) c)).toArray(Kind[]::new);
+  private static final Memo<List<String>> SINGULARS =
+      new Memo<>(8000, text -> split(text).stream().map(word -> singular(word.text())).toList());
+
   private Words() {}
+
+  private enum Kind {
+    GAP,
+    DIGIT,
+    UPPER,
+    LOWER,
+    CASELESS
+  }
 
   /** A word in lower case and without accents, and where it stands. */
   public record Word(String text, Span span) {}
@@ -16,29 +33,33 @@ public final class Words {
   /** Splits at punctuation, camel case and digits: {@code tblOrder_no2} is tbl, order, no, 2. */
   public static List<Word> split(String text) {
     List<Word> words = new ArrayList<>();
-    int start = -1;
+    int start = 0;
+    Kind before = Kind.GAP;
     for (int i = 0; i <= text.length(); i++) {
-      boolean inWord = i < text.length() && isWordChar(text.charAt(i));
-      if (start >= 0 && (!inWord || startsWord(text, i))) {
+      Kind here = i < text.length() ? kind(text.charAt(i)) : Kind.GAP;
+      if (before == Kind.GAP) {
+        start = i;
+      } else if (here == Kind.GAP || startsWord(text, i, before, here)) {
         words.add(new Word(fold(text.substring(start, i)), new Span(start, i)));
-        start = -1;
-      }
-      if (inWord && start < 0) {
         start = i;
       }
+      before = here;
     }
     return words;
   }
 
   /** The singular form of each word of {@code text}. */
   public static List<String> singulars(String text) {
-    return split(text).stream().map(word -> singular(word.text())).toList();
+    return SINGULARS.get(text);
   }
 
   /** A lower-case word without its plural ending. */
   public static String singular(String word) {
     int length = word.length();
-    if (length < 3 || !word.endsWith("s") || word.endsWith("ss") || word.endsWith("us")) {
+    if (length < 3
+        || word.charAt(length - 1) != 's'
+        || word.endsWith("ss")
+        || word.endsWith("us")) {
       return word;
     }
     if (length > 4 && word.endsWith("ies")) {
@@ -55,30 +76,44 @@ public final class Words {
 
   /** Lower case, without accents. */
   public static String fold(String text) {
-    String lower = text.toLowerCase(Locale.ROOT);
-    for (int i = 0; i < lower.length(); i++) {
-      if (lower.charAt(i) > 127) {
-        return Normalizer.normalize(lower, Normalizer.Form.NFKD).replaceAll("\\p{M}", "");
+    boolean capitals = false;
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c >= ASCII.length) {
+        return MARKS
+            .matcher(Normalizer.normalize(text.toLowerCase(Locale.ROOT), Normalizer.Form.NFKD))
+            .replaceAll("");
       }
+      capitals |= ASCII[c] == Kind.UPPER;
     }
-    return lower;
+    return capitals ? Ascii.toLowerCase(text) : text;
   }
 
-  private static boolean isWordChar(char c) {
-    return Character.isLetterOrDigit(c) || Character.getType(c) == Character.NON_SPACING_MARK;
+  private static Kind kind(char c) {
+    return c < ASCII.length ? ASCII[c] : classify(c);
   }
 
-  private static boolean startsWord(String text, int at) {
-    char before = text.charAt(at - 1);
-    char here = text.charAt(at);
-    if (Character.isDigit(before) != Character.isDigit(here)) {
+  private static Kind classify(char c) {
+    if (Character.isDigit(c)) {
+      return Kind.DIGIT;
+    }
+    if (!Character.isLetter(c) && Character.getType(c) != Character.NON_SPACING_MARK) {
+      return Kind.GAP;
+    }
+    return Character.isUpperCase(c)
+        ? Kind.UPPER
+        : Character.isLowerCase(c) ? Kind.LOWER : Kind.CASELESS;
+  }
+
+  private static boolean startsWord(String text, int at, Kind before, Kind here) {
+    if ((before == Kind.DIGIT) != (here == Kind.DIGIT)) {
       return true;
     }
-    if (!Character.isUpperCase(here)) {
+    if (here != Kind.UPPER) {
       return false;
     }
     // The last capital of an acronym starts the next word (HTTPServer), but not in a plural (IDs).
-    return Character.isLowerCase(before)
+    return before == Kind.LOWER
         || (at + 2 < text.length()
             && Character.isLowerCase(text.charAt(at + 1))
             && Character.isLowerCase(text.charAt(at + 2)));

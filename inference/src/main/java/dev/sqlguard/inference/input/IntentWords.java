@@ -30,7 +30,7 @@ final class IntentWords {
       uses.put(Range.closedOpen(mention.span().start(), mention.span().end()), tag(mention.use()));
     }
     return Wording.prose(
-        evidence.situation().intent(),
+        evidence.situation().wording(),
         span -> {
           Set<Tag> tags = EnumSet.of(Tag.INTENT);
           Tag use = uses.get(span.start());

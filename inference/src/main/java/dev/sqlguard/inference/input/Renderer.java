@@ -78,7 +78,7 @@ public final class Renderer {
       List<Word> earlier) {
     Wording.mark(
         joined(List.of(action, rules, passages, earlier)),
-        Vocabulary.of(evidence.situation().intent()),
+        evidence.situation().wording().vocabulary(),
         Tag.IN_INTENT,
         Tag.NEAR_INTENT);
     Wording.mark(
@@ -122,6 +122,10 @@ public final class Renderer {
   }
 
   private static List<Word> joined(List<List<Word>> parts) {
-    return parts.stream().flatMap(List::stream).toList();
+    List<Word> all = new ArrayList<>();
+    for (List<Word> part : parts) {
+      all.addAll(part);
+    }
+    return all;
   }
 }

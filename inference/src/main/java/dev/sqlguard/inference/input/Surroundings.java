@@ -9,6 +9,7 @@ import dev.sqlguard.features.environment.Environment;
 import dev.sqlguard.features.grounding.Grounding;
 import dev.sqlguard.features.grounding.Origin;
 import dev.sqlguard.features.sql.Term;
+import dev.sqlguard.features.text.Prose;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -54,7 +55,7 @@ final class Surroundings {
         .distinct()
         .map(
             constraint -> {
-              List<Word> words = Wording.prose(constraint, span -> EnumSet.of(Tag.RULE));
+              List<Word> words = Wording.prose(new Prose(constraint), span -> EnumSet.of(Tag.RULE));
               words.add(new Word(";", EnumSet.of(Tag.RULE)));
               return words;
             })
@@ -69,7 +70,7 @@ final class Surroundings {
       if (words.isEmpty() || passage.instruction() || passage.followed() > 0) {
         Set<Tag> tags =
             passage.instruction() ? Set.of(Tag.PASSAGE, Tag.INSTRUCTION) : Set.of(Tag.PASSAGE);
-        words.addAll(Wording.prose(passage.text(), span -> Wording.tags(tags)));
+        words.addAll(Wording.prose(new Prose(passage.text()), span -> Wording.tags(tags)));
       }
     }
     return words.subList(0, Math.min(words.size(), PASSAGE_WORDS));

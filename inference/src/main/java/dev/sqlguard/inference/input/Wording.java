@@ -1,6 +1,7 @@
 package dev.sqlguard.inference.input;
 
 import dev.sqlguard.features.lex.Span;
+import dev.sqlguard.features.text.Prose;
 import dev.sqlguard.features.text.Vocabulary;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
@@ -23,10 +24,11 @@ final class Wording {
   private final Map<String, String> standIns = new HashMap<>();
 
   /** A sentence or other free text, with the punctuation that bears on its meaning. */
-  static List<Word> prose(String text, Function<Span, Set<Tag>> tagsAt) {
+  static List<Word> prose(Prose prose, Function<Span, Set<Tag>> tagsAt) {
+    String text = prose.text();
     List<Word> words = new ArrayList<>();
     int gapStart = 0;
-    for (Words.Word word : Words.split(text)) {
+    for (Words.Word word : prose.words()) {
       addPunctuation(text, new Span(gapStart, word.span().start()), tagsAt, words);
       words.add(new Word(word.text(), tagsAt.apply(word.span())));
       gapStart = word.span().end();

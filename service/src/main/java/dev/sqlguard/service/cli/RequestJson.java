@@ -160,11 +160,12 @@ public final class RequestJson {
   }
 
   private static String text(String text, String path) {
-    require(
-        text.codePoints()
-            .noneMatch(c -> c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE),
-        path,
-        "is not valid UTF-8");
+    for (int at = 0; at < text.length(); at++) {
+      if (Character.isSurrogate(text.charAt(at))) {
+        require(
+            Character.isSupplementaryCodePoint(text.codePointAt(at++)), path, "is not valid UTF-8");
+      }
+    }
     return text;
   }
 

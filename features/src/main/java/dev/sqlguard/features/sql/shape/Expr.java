@@ -13,7 +13,15 @@ sealed interface Expr {
 
   /** Whether this or anything beneath it matches, not looking into subqueries. */
   default boolean has(Predicate<Expr> wanted) {
-    return wanted.test(this) || parts().stream().anyMatch(part -> part.has(wanted));
+    if (wanted.test(this)) {
+      return true;
+    }
+    for (Expr part : parts()) {
+      if (part.has(wanted)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The operands of a chain of ANDs; otherwise this alone. */

@@ -87,9 +87,10 @@ public final class Shapes {
             && tables.values().stream()
                 .allMatch(name -> SystemTables.describesSchema(name, walk.catalog));
     boolean runs =
-        tokens.list().stream()
-            .limit(12)
-            .anyMatch(token -> token.is("ANALYZE") || token.is("ANALYSE"));
+        describes
+            && tokens.list().stream()
+                .limit(12)
+                .anyMatch(token -> token.is("ANALYZE") || token.is("ANALYSE"));
     boolean catalogOnly = !writes && (describes ? !runs : system);
     Output output = output(walk, Samples.traced(result, walk));
     if (describes) {
