@@ -36,6 +36,7 @@ public final class Batcher<I, O> implements AutoCloseable {
   private final List<Thread> workers = new ArrayList<>();
   private final Set<Job> singles = new LinkedHashSet<>();
   private final Set<Job> bulk = new LinkedHashSet<>();
+  private final CompletableFuture<Void> warm;
   private long lastBulkAt = System.nanoTime();
   private int singleTurns;
   private boolean closed;
@@ -61,16 +62,35 @@ public final class Batcher<I, O> implements AutoCloseable {
    */
   public Batcher(
       String name, BatchLimits limits, ToIntFunction<I> length, Function<List<I>, List<O>> pass) {
+    this(name, limits, length, pass, () -> {});
+  }
+
+  /** As above, and each worker runs {@code warmUp} on its own thread before it takes an input. */
+  Batcher(
+      String name,
+      BatchLimits limits,
+      ToIntFunction<I> length,
+      Function<List<I>, List<O>> pass,
+      Runnable warmUp) {
     this.name = name;
     this.pass = pass;
     this.length = length;
     this.limits = limits;
+    List<CompletableFuture<Void>> warmUps = new ArrayList<>();
     for (int i = 0; i < limits.threads(); i++) {
-      Thread worker = new Thread(this::work, name + "-" + i);
+      CompletableFuture<Void> warmed = new CompletableFuture<>();
+      warmUps.add(warmed);
+      Thread worker = new Thread(() -> work(warmUp, warmed), name + "-" + i);
       worker.setDaemon(true);
       workers.add(worker);
     }
+    warm = CompletableFuture.allOf(warmUps.toArray(CompletableFuture<?>[]::new));
     workers.forEach(Thread::start);
+  }
+
+  /** Waits until every worker has ended its warm-up, and throws if one of them failed. */
+  void awaitWarm() {
+    warm.join();
   }
 
   /** Queues an input. Cancelling the future takes it out of the queue. */
@@ -105,7 +125,13 @@ public final class Batcher<I, O> implements AutoCloseable {
     queue.remove(job);
   }
 
-  private void work() {
+  private void work(Runnable warmUp, CompletableFuture<Void> warmed) {
+    try {
+      warmUp.run();
+      warmed.complete(null);
+    } catch (RuntimeException | Error e) {
+      warmed.completeExceptionally(e);
+    }
     try {
       for (List<Job> batch = take(); !batch.isEmpty(); batch = take()) {
         run(batch);

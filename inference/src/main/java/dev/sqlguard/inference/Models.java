@@ -46,9 +46,10 @@ public final class Models {
     for (Bundle bundle : bundles) {
       Tuning tuning = tuning(bundle, device, precision);
       try {
-        Stage stage = new TorchStage(bundle, device, tuning);
+        TorchStage stage = new TorchStage(bundle, device, tuning);
         loaded.add(stage.label() + " (" + tuning.precision() + ")");
         stages.add(stage);
+        stage.awaitWarm();
         stage.submit(WARM_UP, Scorer.Priority.SINGLE, pass -> {}).forEach(CompletableFuture::join);
       } catch (IOException | MalformedModelException | RuntimeException | LinkageError e) {
         stages.forEach(Stage::close);

@@ -24,7 +24,16 @@ final class TorchStage implements Stage {
     network = new Network(bundle, device, tuning.precision());
     batcher =
         new Batcher<>(
-            bundle.manifest().name(), tuning.batches(), Encoder.Row::length, network::run);
+            bundle.manifest().name(),
+            tuning.batches(),
+            Encoder.Row::length,
+            network::run,
+            () -> tuning.warmUp().forEach(shape -> network.run(shape.filled(encoder))));
+  }
+
+  /** Waits until every worker has run the tuning's shapes, and throws if a pass failed. */
+  void awaitWarm() {
+    batcher.awaitWarm();
   }
 
   @Override
