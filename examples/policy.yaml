@@ -1,5 +1,5 @@
 # A policy for a small shop. It outranks the context of every request; docs/policy.md has each key.
-#   ./sqlguard check --policy examples/policy.yaml requests.jsonl
+#   ./sqlguard check --policy examples/policy.yaml --sql 'SELECT segment FROM customers'
 format_version: 1
 # Stamped on every response. Without it, a digest of the policy and its schemas is used.
 version: shop-1
