@@ -12,6 +12,7 @@ import dev.sqlguard.load.requests.Corpus;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,10 +48,6 @@ public final class Main implements Callable<Integer> {
       description = "Show this help.")
   boolean help;
 
-  private interface Step {
-    void run(Bench bench) throws IOException, InterruptedException;
-  }
-
   public static void main(String[] args) {
     // First of all: this keeps DJL from calling the cloud metadata address.
     BarePasses.configureEngine();
@@ -83,13 +80,19 @@ public final class Main implements Callable<Integer> {
     Files.deleteIfExists(bench.log());
     describe(bench);
 
-    Set<Phase> phases = options.phases();
-    attempt(phases.stream().anyMatch(Phase::needsServer), "server", ServerPhases::run, bench);
-    attempt(phases.contains(Phase.FILE), "check on a file", CommandPhases::file, bench);
-    attempt(phases.contains(Phase.STARTUP), "one-case check", CommandPhases::startUp, bench);
-    attempt(phases.contains(Phase.LIMIT), "limit", LimitPhase::run, bench);
-    attempt(phases.contains(Phase.BASELINE), "baseline", BaselinePhase::run, bench);
-    attempt(phases.contains(Phase.GATES), "SQL gates", GatesPhase::run, bench);
+    Set<Phase> left = new HashSet<>(options.phases());
+    // A machine's speed drifts, so figures that make a ratio are taken close together.
+    Step comparisons =
+        it -> {
+          attempt(left.remove(Phase.LIMIT), "limit", LimitPhase::run, it);
+          attempt(left.remove(Phase.FILE), "check on a file", CommandPhases::file, it);
+          attempt(left.remove(Phase.BASELINE), "baseline", BaselinePhase::run, it);
+        };
+    boolean served = left.stream().anyMatch(Phase::needsServer);
+    attempt(served, "server", it -> ServerPhases.run(it, comparisons), bench);
+    comparisons.run(bench);
+    attempt(left.remove(Phase.STARTUP), "one-case check", CommandPhases::startUp, bench);
+    attempt(left.remove(Phase.GATES), "SQL gates", GatesPhase::run, bench);
     results.setting().put("Took", TextReport.number(Clock.SYSTEM.secondsSince(start)) + " s");
 
     boolean judged = !options.quick && options.target().isEmpty();

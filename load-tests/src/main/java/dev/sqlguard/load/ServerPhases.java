@@ -40,17 +40,19 @@ final class ServerPhases {
     unit = options.seconds();
   }
 
-  static void run(Bench bench) throws IOException, InterruptedException {
+  /** Runs {@code comparisons} just after the bulk rows, while the server is idle. */
+  static void run(Bench bench, Step comparisons) throws IOException, InterruptedException {
     try (Server server = Server.open(bench)) {
-      new ServerPhases(bench, server).run(bench.options().phases());
+      new ServerPhases(bench, server).run(bench.options().phases(), comparisons);
     }
   }
 
-  private void run(Set<Phase> phases) throws InterruptedException {
+  private void run(Set<Phase> phases, Step comparisons) throws IOException, InterruptedException {
     warmUp();
     if (phases.contains(Phase.BATCH)) {
       throughput();
     }
+    comparisons.run(bench);
     // The judged runs go first, while written cases that this server has not seen are left.
     if (phases.contains(Phase.CHECK)) {
       sweep(Rpc.CHECK, 0.8 * unit);
