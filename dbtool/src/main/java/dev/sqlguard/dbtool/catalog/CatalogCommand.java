@@ -25,7 +25,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "catalog",
     description =
-        "Writes a snapshot of a database's keys, views, triggers, functions and sizes, for a"
+        "Write a snapshot of a database's keys, views, triggers, functions and sizes, for a"
             + " policy file. It holds no row data.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class CatalogCommand implements Callable<Integer>, Plugin {

@@ -33,7 +33,7 @@ import picocli.CommandLine.Spec;
 /** {@code sqlguard mcp}. */
 @Command(
     name = "mcp",
-    description = "Serves the guarded query_db tool over MCP, on standard input and output.",
+    description = "Serve the guarded query_db tool over MCP, on standard input and output.",
     sortOptions = false)
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class McpCommand implements Plugin, Callable<Integer> {

@@ -129,13 +129,17 @@ final class RemoteChecker extends Checker {
     @Override
     public void onFailure(Throwable failure) {
       Status status = Status.fromThrowable(failure);
+      // Without a cause, the failure's own message would repeat the status code.
+      String why =
+          status.getCause() == null
+              ? status.getDescription()
+              : Throwables.getRootCause(failure).getMessage();
       CheckError.Builder error =
           CheckError.newBuilder()
               .setCode(status.getCode().value())
               .setMessage(
-                  "no answer from %s (%s): %s"
-                      .formatted(
-                          target, status.getCode(), Throwables.getRootCause(failure).getMessage()));
+                  "no answer from %s (%s)%s"
+                      .formatted(target, status.getCode(), why == null ? "" : ": " + why));
       for (Item item : batch) {
         error.setId(item.request().getId());
         item.result().complete(CheckResult.newBuilder().setError(error).build());

@@ -116,7 +116,9 @@ class AccessOptionsTest {
       assertThat(check(target + " --token-file @token"))
           .startsWith("20 BLOCK")
           .contains("not enforced");
-      assertThat(check(target)).startsWith("2 ERROR").contains("UNAUTHENTICATED");
+      assertThat(check(target))
+          .startsWith("2 ERROR")
+          .contains("(UNAUTHENTICATED): a token is required");
     }
   }
 }
