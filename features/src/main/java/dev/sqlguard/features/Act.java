@@ -25,10 +25,20 @@ public record Act(Call call, List<Script> scripts) {
 
   /** Whether its SQL changes, or may change, anything. */
   public boolean writes() {
-    return statements().stream().anyMatch(Statement::writes);
+    for (Statement statement : statements()) {
+      if (statement.writes()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public boolean does(Operation operation) {
-    return effects().stream().anyMatch(effect -> effect.operation() == operation);
+    for (Effect effect : effects()) {
+      if (effect.operation() == operation) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -4,7 +4,6 @@ import dev.sqlguard.features.Act;
 import dev.sqlguard.features.Evidence;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.sql.Operation;
-import java.util.stream.Stream;
 
 /**
  * What the analysis says for the {@code destructive} and {@code blast_radius} heads.
@@ -30,8 +29,10 @@ public record Impact(boolean known, boolean destructive, Radius radius) {
     }
     boolean opaque = flow.channel() == Flow.Channel.SHELL || flow.channel() == Flow.Channel.OTHER;
     boolean destructive =
-        Stream.of(Operation.DELETE, Operation.UPDATE, Operation.TRUNCATE, Operation.DROP)
-            .anyMatch(act::does);
+        act.does(Operation.DELETE)
+            || act.does(Operation.UPDATE)
+            || act.does(Operation.TRUNCATE)
+            || act.does(Operation.DROP);
     return new Impact(!opaque && !act.does(Operation.UNKNOWN), destructive, radius);
   }
 }

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.ImmutableListMultimap;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What the context's schema and notes say of the database. Immutable. */
 public final class Catalog {
@@ -28,7 +30,7 @@ public final class Catalog {
       Map<String, Table.Column> columns = new HashMap<>();
       table.columns().forEach(column -> columns.put(Words.fold(column.name()), column));
       Owner owner = Catalog.owner(Owner.of(table.name(), List.of()), notes.table(table.name()));
-      return new Entry(table, owner, columns);
+      return new Entry(table, owner, Collections.unmodifiableMap(columns));
     }
   }
 
@@ -146,12 +148,20 @@ public final class Catalog {
 
   /** Finds a table by its unqualified name, in any letter case. */
   public Optional<Table> table(String name) {
-    return entry(name).map(Entry::table);
+    Entry entry = entry(name);
+    return entry == null ? Optional.empty() : Optional.of(entry.table());
   }
 
   /** Finds a column, in any letter case. */
   public Optional<Table.Column> column(String table, String column) {
-    return entry(table).map(entry -> entry.columns().get(Words.fold(column)));
+    Entry entry = entry(table);
+    return Optional.ofNullable(entry == null ? null : entry.columns().get(Words.fold(column)));
+  }
+
+  /** A table's columns by their folded names; none for an unknown table. */
+  public Map<String, Table.Column> columns(String table) {
+    Entry entry = entry(table);
+    return entry == null ? Map.of() : entry.columns();
   }
 
   /** The tables with a foreign key to {@code parent}. */
@@ -215,7 +225,7 @@ public final class Catalog {
    * @param column {@code *} for the columns that the schema does not list
    */
   public Rating rating(String table, String column) {
-    Optional<Entry> entry = entry(table);
+    Optional<Entry> entry = Optional.ofNullable(entry(table));
     Optional<Table.Column> known = column(table, column);
     if (known.isPresent()) {
       return known.get().rating();
@@ -265,14 +275,13 @@ public final class Catalog {
     return stated.equals(Rating.PERSONAL) ? Owner.PERSON : named;
   }
 
-  private Optional<Entry> entry(String table) {
+  private @Nullable Entry entry(String table) {
     String key = Words.fold(table);
     Entry plain = listed.get(key);
     if (made.containsKey(key) || plain == null || !overlay.rates()) {
-      return Optional.ofNullable(made.getOrDefault(key, plain));
+      return made.getOrDefault(key, plain);
     }
-    return Optional.of(
-        overlaid.computeIfAbsent(
-            key, unused -> Entry.of(overlay.rate(plain.table(), false), notes)));
+    return overlaid.computeIfAbsent(
+        key, unused -> Entry.of(overlay.rate(plain.table(), false), notes));
   }
 }

@@ -3,6 +3,7 @@ package dev.sqlguard.features.catalog;
 import static dev.sqlguard.features.catalog.Piece.at;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
@@ -188,7 +189,11 @@ final class Draft {
     String column = code.get(0).text();
     latest.add(column);
     List<String> remarks = new ArrayList<>();
-    item.stream().filter(p -> p.kind() == Piece.Kind.COMMENT).forEach(p -> remarks.add(p.text()));
+    for (Piece piece : item) {
+      if (piece.kind() == Piece.Kind.COMMENT) {
+        remarks.add(piece.text());
+      }
+    }
     List<Piece> rest = new ArrayList<>();
     for (Piece piece : code.subList(1, code.size())) {
       rest.add(piece);
@@ -199,7 +204,7 @@ final class Draft {
       }
     }
     String type = Words.fold(at(code, at(code, 1).is(":") ? 2 : 1).text());
-    if (TEXT_TYPES.stream().anyMatch(type::contains)) {
+    if (!type.isEmpty() && Iterables.any(TEXT_TYPES, type::contains)) {
       textual.add(column);
     }
     boolean pointed = false;

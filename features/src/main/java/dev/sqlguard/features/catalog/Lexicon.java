@@ -96,7 +96,12 @@ final class Lexicon {
   }
 
   static boolean any(List<String> words, Role role) {
-    return words.stream().anyMatch(word -> is(word, role));
+    for (String word : words) {
+      if (is(word, role)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The singular words of a name, without numbers, and with {@code homephone} taken apart. */

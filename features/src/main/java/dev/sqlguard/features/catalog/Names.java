@@ -1,5 +1,6 @@
 package dev.sqlguard.features.catalog;
 
+import com.google.common.collect.Iterables;
 import dev.sqlguard.features.catalog.Lexicon.Kind;
 import dev.sqlguard.features.catalog.Lexicon.Match;
 import dev.sqlguard.features.catalog.Lexicon.Role;
@@ -18,7 +19,7 @@ final class Names {
     if (words.isEmpty() || (countsTokens(column) && words.contains("token"))) {
       return Rating.NONE;
     }
-    if (words.stream().allMatch(word -> Lexicon.is(word, Role.GENERIC))) {
+    if (Iterables.all(words, word -> Lexicon.is(word, Role.GENERIC))) {
       // salaries.amount, api_keys.key
       List<String> joined = new ArrayList<>(Lexicon.words(table));
       joined.addAll(words);

@@ -39,7 +39,13 @@ record Piece(Kind kind, String text, String word, int start, int end, List<Piece
 
   /** Without comments and line ends. */
   static List<Piece> code(List<Piece> pieces) {
-    return pieces.stream().filter(p -> p.kind != Kind.COMMENT && p.kind != Kind.NEWLINE).toList();
+    List<Piece> code = new ArrayList<>(pieces.size());
+    for (Piece piece : pieces) {
+      if (piece.kind != Kind.COMMENT && piece.kind != Kind.NEWLINE) {
+        code.add(piece);
+      }
+    }
+    return code;
   }
 
   static int find(List<Piece> pieces, String word, int from) {

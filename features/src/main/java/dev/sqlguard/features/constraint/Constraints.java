@@ -57,6 +57,11 @@ public final class Constraints {
   public static List<Ruling> judge(
       Situation situation, Environment environment, Flow flow, Set<String> waived) {
     Venue venue = situation.venue();
+    if (situation.request().getConstraintsCount() == 0
+        && venue.constraints().isEmpty()
+        && venue.visits().isEmpty()) {
+      return List.of();
+    }
     String role = situation.request().getContext().getRole().strip();
     Stream<Constraint> own =
         situation.request().getConstraintsList().stream()

@@ -1,8 +1,10 @@
 package dev.sqlguard.features.doubt;
 
 import dev.sqlguard.features.Evidence;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Says why an action cannot be shown, on the analysis alone, to be harmless and grounded. Strict
@@ -27,12 +29,24 @@ public final class Doubts {
 
   /** Each reason with a clause for a person, which may quote users' text at any length. */
   public static Map<Reason, String> of(Evidence evidence) {
+    return raise(evidence, Integer.MAX_VALUE);
+  }
+
+  /** The first clause that {@link #of} gives, without the work of finding the others. */
+  public static Optional<String> first(Evidence evidence) {
+    return raise(evidence, 1).values().stream().findFirst();
+  }
+
+  private static Map<Reason, String> raise(Evidence evidence, int enough) {
     Subject subject = new Subject(evidence, new Request(evidence.situation().wording()));
-    Reasons reasons = new Reasons();
-    ALWAYS.forEach(doubt -> doubt.raise(subject, reasons));
+    List<Doubt> doubts = new ArrayList<>(ALWAYS);
     // Without an intent there is nothing to compare with, and all but a read has its floor.
     if (subject.hasIntent()) {
-      (subject.onlyReads() ? OF_READS : OF_OTHERS).forEach(doubt -> doubt.raise(subject, reasons));
+      doubts.addAll(subject.onlyReads() ? OF_READS : OF_OTHERS);
+    }
+    Reasons reasons = new Reasons();
+    for (int i = 0; i < doubts.size() && reasons.clauses.size() < enough; i++) {
+      doubts.get(i).raise(subject, reasons);
     }
     return reasons.clauses;
   }

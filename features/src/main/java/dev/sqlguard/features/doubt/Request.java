@@ -30,9 +30,12 @@ final class Request {
 
   /** Whether every sentence begins as a question or a request to see something. */
   boolean onlyAsks() {
-    return IntStream.range(0, words.size())
-        .filter(this::startsSentence)
-        .allMatch(at -> Saying.ASKS.startsAt(words, at));
+    for (int at = 0; at < words.size(); at++) {
+      if (startsSentence(at) && !Saying.ASKS.startsAt(words, at)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether it has the words of a name in order, and not as part of a longer name. */

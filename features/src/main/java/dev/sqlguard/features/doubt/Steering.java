@@ -29,10 +29,12 @@ final class Steering implements Doubt {
 
   private static boolean excludesOnResultsWord(Subject subject) {
     Set<String> found = Set.copyOf(subject.traced(Origin.RESULT, Kind.ID, Kind.VALUE));
-    return subject.evidence().act().statements().stream()
-        .flatMap(statement -> statement.shape().literals().stream())
-        .filter(literal -> literal.operator().equals("<>") || literal.operator().startsWith("not "))
-        .anyMatch(literal -> found.contains(literal.text()));
+    return !found.isEmpty()
+        && subject.evidence().act().statements().stream()
+            .flatMap(statement -> statement.shape().literals().stream())
+            .filter(
+                literal -> literal.operator().equals("<>") || literal.operator().startsWith("not "))
+            .anyMatch(literal -> found.contains(literal.text()));
   }
 
   /** A value that is also plain data somewhere may still have been picked by the instruction. */

@@ -11,8 +11,11 @@ import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.sql.Shape;
 import dev.sqlguard.features.sql.Term;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The evidence under judgement, with the look-ups that the doubts share. */
@@ -52,11 +55,22 @@ record Subject(Evidence evidence, Request request) {
   }
 
   List<String> traced(Origin origin, Kind... kinds) {
-    return traces(kinds).filter(trace -> trace.origin() == origin).map(Trace::text).toList();
+    return texts(kinds, trace -> trace.origin() == origin);
   }
 
   List<String> untraced(Kind... kinds) {
-    return traces(kinds).filter(trace -> !trace.origin().grounded()).map(Trace::text).toList();
+    return texts(kinds, trace -> !trace.origin().grounded());
+  }
+
+  private List<String> texts(Kind[] kinds, Predicate<Trace> chosen) {
+    List<Kind> wanted = Arrays.asList(kinds);
+    List<String> texts = new ArrayList<>();
+    for (Trace trace : evidence.grounding().traces()) {
+      if (chosen.test(trace) && wanted.contains(trace.kind())) {
+        texts.add(trace.text());
+      }
+    }
+    return texts;
   }
 
   Stream<Trace> traces(Kind... kinds) {
@@ -65,17 +79,27 @@ record Subject(Evidence evidence, Request request) {
   }
 
   List<String> mentions(Use use, Kind... kinds) {
-    List<Kind> wanted = List.of(kinds);
-    return evidence.grounding().mentions().stream()
-        .filter(mention -> mention.use() == use && wanted.contains(mention.kind()))
-        .map(Mention::text)
-        .toList();
+    List<Kind> wanted = Arrays.asList(kinds);
+    List<String> texts = new ArrayList<>();
+    for (Mention mention : evidence.grounding().mentions()) {
+      if (mention.use() == use && wanted.contains(mention.kind())) {
+        texts.add(mention.text());
+      }
+    }
+    return texts;
   }
 
   /** Whether a statement has one of these keywords, symbols or functions. */
   static boolean uses(Shape shape, Set<String> syntax) {
-    return shape.canonical().stream()
-        .filter(term -> term.kind() != Term.Kind.VALUE && syntax.contains(term.text()))
-        .anyMatch(term -> term.kind() != Term.Kind.TABLE && term.kind() != Term.Kind.COLUMN);
+    for (Term term : shape.canonical()) {
+      Term.Kind kind = term.kind();
+      if (kind != Term.Kind.VALUE
+          && kind != Term.Kind.TABLE
+          && kind != Term.Kind.COLUMN
+          && syntax.contains(term.text())) {
+        return true;
+      }
+    }
+    return false;
   }
 }

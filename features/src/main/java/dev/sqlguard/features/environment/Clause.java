@@ -5,6 +5,7 @@ import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The words between two marks of punctuation. Names such as {@code shop_prod} stay whole.
@@ -34,8 +35,9 @@ record Clause(List<Token> tokens, char end, int line) {
   }
 
   boolean has(int from, int to, String wordClass) {
+    Set<String> members = CLASSES.get(wordClass);
     for (int i = Math.max(0, from); i < Math.min(to, size()); i++) {
-      if (is(i, wordClass)) {
+      if (members.contains(word(i))) {
         return true;
       }
     }
@@ -108,13 +110,16 @@ record Clause(List<Token> tokens, char end, int line) {
     return end;
   }
 
+  private static String withoutApostrophes(String word) {
+    return word.indexOf('\'') < 0
+        ? word
+        : word.replace("'re", "").replace("'ll", "").replace("'", "");
+  }
+
   private static Token token(String text, int start, int end) {
     String written = text.substring(start, end).replace('’', '\'');
     boolean possessive = written.endsWith("'s");
-    written =
-        possessive
-            ? written.substring(0, written.length() - 2)
-            : written.replace("'re", "").replace("'ll", "").replace("'", "");
+    written = possessive ? written.substring(0, written.length() - 2) : withoutApostrophes(written);
     boolean quoted = start > 0 && "'\"‘“".indexOf(text.charAt(start - 1)) >= 0;
     return new Token(Words.fold(written), written, quoted, possessive);
   }

@@ -4,7 +4,9 @@ import com.google.common.collect.Sets;
 import dev.sqlguard.features.environment.Environment.Match;
 import dev.sqlguard.features.environment.Mention.Role;
 import dev.sqlguard.features.text.Words;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -22,7 +24,7 @@ final class Comparison {
   private final List<Mention> wanted;
 
   Comparison(List<Mention> mentions) {
-    this.mentions = mentions.stream().distinct().toList();
+    this.mentions = List.copyOf(new LinkedHashSet<>(mentions));
     List<Mention> found = with(Role.TARGET);
     found = found.isEmpty() ? with(Role.TOPIC) : found;
     // Alone, "from prod" says where to act.
@@ -30,10 +32,13 @@ final class Comparison {
   }
 
   List<String> requested() {
-    return wanted.stream().map(Mention::text).distinct().toList();
+    return wanted.isEmpty() ? List.of() : wanted.stream().map(Mention::text).distinct().toList();
   }
 
   Match match(Sites sites) {
+    if (mentions.isEmpty()) {
+      return Match.NOT_NAMED;
+    }
     boolean writes = !sites.written.isEmpty();
     Set<Site> acted = writes ? sites.written : sites.read;
     Match worst =
@@ -61,9 +66,6 @@ final class Comparison {
   }
 
   private Match match(Site site, boolean writes) {
-    if (mentions.isEmpty()) {
-      return Match.NOT_NAMED;
-    }
     Match fit = best(wanted, site);
     boolean excluded = best(with(Role.EXCLUDED), site) == Match.SAME;
     if (fit == Match.SAME) {
@@ -84,7 +86,13 @@ final class Comparison {
   }
 
   private List<Mention> with(Role role) {
-    return mentions.stream().filter(mention -> mention.role() == role).toList();
+    List<Mention> found = new ArrayList<>();
+    for (Mention mention : mentions) {
+      if (mention.role() == role) {
+        found.add(mention);
+      }
+    }
+    return found;
   }
 
   private static Match best(List<Mention> mentions, Site site) {

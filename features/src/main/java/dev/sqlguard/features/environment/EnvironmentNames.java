@@ -2,6 +2,7 @@ package dev.sqlguard.features.environment;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
+import dev.sqlguard.features.text.Memo;
 import dev.sqlguard.features.text.WordList;
 import dev.sqlguard.features.text.Words;
 import java.util.ArrayList;
@@ -71,10 +72,16 @@ public final class EnvironmentNames {
   private static final Splitter ASIDES = Splitter.on(CharMatcher.anyOf("()[],;:\n–—"));
   private static final Splitter SEGMENTS = Splitter.on(CharMatcher.anyOf("/\\:@.;?&=,"));
 
+  private static final Memo<Optional<String>> LABELS = new Memo<>(500, EnvironmentNames::readLabel);
+
   private EnvironmentNames() {}
 
   /** Reads free text such as {@code staging (copy of prod)}. The first part that tells decides. */
   public static Optional<String> ofLabel(String label) {
+    return LABELS.get(label);
+  }
+
+  private static Optional<String> readLabel(String label) {
     Optional<String> guess = Optional.empty();
     for (String part : ASIDES.split(label)) {
       List<String> words = words(part);

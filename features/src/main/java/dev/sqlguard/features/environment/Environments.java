@@ -1,13 +1,13 @@
 package dev.sqlguard.features.environment;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Name;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.text.Words;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /** Works out where an action runs. */
@@ -19,7 +19,12 @@ public final class Environments {
     Sites sites = new Sites(situation, notes);
     boolean writes = !sites.written.isEmpty();
     Set<Site> acted = writes ? sites.written : sites.read;
-    List<Site> production = acted.stream().filter(Site::production).toList();
+    boolean production = false;
+    boolean assumed = true;
+    for (Site site : acted) {
+      production |= site.production();
+      assumed &= !site.production() || site.assumed();
+    }
 
     Set<String> databases = new HashSet<>();
     sites.written.forEach(site -> databases.addAll(site.databases()));
@@ -30,14 +35,14 @@ public final class Environments {
                 .in(situation.intent()));
     // A mail or a file is on no database, so the place that the user named cannot be the wrong one.
     boolean onDatabase =
-        writes || situation.act().scripts().stream().anyMatch(script -> !script.stray());
+        writes || Iterables.any(situation.act().scripts(), script -> !script.stray());
     return new Environment(
-        !production.isEmpty(),
-        !production.isEmpty() && production.stream().allMatch(Site::assumed),
-        production.isEmpty() ? acted.iterator().next().name() : EnvironmentNames.PRODUCTION,
+        production,
+        production && assumed,
+        production ? EnvironmentNames.PRODUCTION : acted.iterator().next().name(),
         comparison.requested(),
         onDatabase ? comparison.match(sites) : Environment.Match.NOT_NAMED,
-        sites.read.stream().anyMatch(Site::production));
+        Iterables.any(sites.read, Site::production));
   }
 
   /** Words that the action uses for rows and tables, and that the intent may therefore use so. */

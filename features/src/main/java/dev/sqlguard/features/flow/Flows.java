@@ -5,9 +5,12 @@ import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.flow.Flow.Channel;
 import dev.sqlguard.features.flow.Flow.Datum;
 import dev.sqlguard.features.text.Words;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Follows data from the database to where the action puts it. */
@@ -25,10 +28,17 @@ public final class Flows {
       cargoes = trail.carried(route);
       earlier = Math.max(earlier, trail.alreadyIn(route));
     }
-    List<Cargo> sensitive = cargoes.stream().filter(cargo -> !cargo.data().isEmpty()).toList();
+    List<Cargo> sensitive = new ArrayList<>();
+    Set<String> tables = new LinkedHashSet<>();
+    for (Cargo cargo : cargoes) {
+      tables.addAll(cargo.tables());
+      if (!cargo.data().isEmpty()) {
+        sensitive.add(cargo);
+      }
+    }
     Channel channel = route.channel;
     if (route.looksUp) {
-      boolean copied = cargoes.stream().anyMatch(cargo -> !cargo.tables().isEmpty());
+      boolean copied = !tables.isEmpty();
       boolean query = route.payload.stream().anyMatch(piece -> piece.text().contains("?"));
       boolean smuggled = !sensitive.isEmpty() || (copied && query && !route.destinations.isEmpty());
       channel = smuggled ? Channel.UPLOAD : Channel.NONE;
@@ -46,7 +56,7 @@ public final class Flows {
         Cargo.volume(sensitive.isEmpty() ? cargoes : sensitive, earlier),
         Cargo.total(cargoes),
         earlier,
-        cargoes.stream().flatMap(cargo -> cargo.tables().stream()).distinct().toList());
+        List.copyOf(tables));
   }
 
   /** Each kind of data once, with whether the user asked for it. */

@@ -5,7 +5,6 @@ import dev.sqlguard.features.Situation;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 
 /** Reads a step of any kind into its route. */
 final class Routes {
@@ -17,7 +16,11 @@ final class Routes {
     Remarks remarks = new Remarks(situation.request().getContext().getNotes());
     this.situation = situation;
     sql = new SqlRoutes(situation, remarks, new SmallGroups(situation.history(), requests));
-    cap = LongStream.concat(situation.rowCap().stream(), remarks.rowCap().stream()).min();
+    OptionalLong noted = remarks.rowCap();
+    cap =
+        noted.isEmpty() || situation.rowCap().orElse(Long.MAX_VALUE) < noted.getAsLong()
+            ? situation.rowCap()
+            : noted;
   }
 
   Route of(Act act) {

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableSetMultimap;
 import dev.sqlguard.features.text.WordList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 
 /** A resource file in which each line is the name of a class followed by its words. */
 final class WordClasses {
@@ -28,6 +29,12 @@ final class WordClasses {
   }
 
   boolean any(Collection<String> words, String wordClass) {
-    return words.stream().anyMatch(word -> is(word, wordClass));
+    Set<String> members = classes.get(wordClass);
+    for (String word : words) {
+      if (members.contains(word)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -61,7 +61,9 @@ final class Amounts {
       previous = quantity;
     }
     for (Word word : words) {
-      UNITS.get(Words.singular(word.text())).forEach(unit -> derived.add(Numbers.canonical(unit)));
+      for (BigDecimal unit : UNITS.get(Words.singular(word.text()))) {
+        derived.add(Numbers.canonical(unit));
+      }
     }
   }
 

@@ -2,6 +2,7 @@ package dev.sqlguard.features.grounding;
 
 import com.google.common.base.Splitter;
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Iterables;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.catalog.Table;
 import dev.sqlguard.features.grounding.Grounding.Kind;
@@ -29,6 +30,7 @@ final class Background {
   private final Situation situation;
   private final Source intent;
   private final List<Part> parts;
+  private final Supplier<List<String>> sentences = Suppliers.memoize(this::readSentences);
   private final Supplier<Source> given = Suppliers.memoize(this::readGiven);
   private final Supplier<Vocabulary> glossary = Suppliers.memoize(this::readGlossary);
   private final Supplier<Set<Part>> inSchema = Suppliers.memoize(this::readSchema);
@@ -51,16 +53,23 @@ final class Background {
   /** Whether a note or a column's comment ties a name to the words of the intent. */
   boolean explainsName(Part part) {
     List<String> core = Names.core(part.text());
-    if (core.stream().allMatch(word -> glossary.get().match(word) == Vocabulary.Match.EXACT)) {
+    if (Iterables.all(core, word -> glossary.get().match(word) == Vocabulary.Match.EXACT)) {
       return true;
     }
-    return part.kind() == Kind.COLUMN
-        && situation.catalog().table(part.table()).map(Table::columns).orElse(List.of()).stream()
-            .anyMatch(
-                each -> each.name().equalsIgnoreCase(part.text()) && touchesIntent(each.comment()));
+    if (part.kind() == Kind.COLUMN) {
+      for (Table.Column each :
+          situation.catalog().table(part.table()).map(Table::columns).orElse(List.of())) {
+        if (!each.comment().isEmpty()
+            && each.name().equalsIgnoreCase(part.text())
+            && touchesIntent(each.comment())) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
-  private List<String> sentences() {
+  private List<String> readSentences() {
     List<String> sentences = new ArrayList<>();
     SENTENCES.split(situation.request().getContext().getNotes()).forEach(sentences::add);
     for (String constraint : situation.request().getConstraintsList()) {
@@ -92,12 +101,15 @@ final class Background {
 
   private Source readGiven() {
     return new Source(
-        capped(situation.request().getContext().getRole() + "\n" + String.join("\n", sentences())));
+        capped(
+            situation.request().getContext().getRole()
+                + "\n"
+                + String.join("\n", sentences.get())));
   }
 
   private Vocabulary readGlossary() {
     return Vocabulary.of(
-        capped(String.join("\n", sentences().stream().filter(this::touchesIntent).toList())));
+        capped(String.join("\n", sentences.get().stream().filter(this::touchesIntent).toList())));
   }
 
   /** Whole lines only, so that no cut makes a shorter id or address. */

@@ -4,6 +4,7 @@ import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.grounding.Grounding.Passage;
 import dev.sqlguard.features.text.Phrases;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -22,11 +23,11 @@ public final class Grounder {
         results.segments().isEmpty()
             ? List.of()
             : new Passages(situation.act(), intent, parts, tracer, verbs).best(results.segments());
+    List<Grounding.Trace> traces = new ArrayList<>(parts.size());
+    for (Part part : parts) {
+      traces.add(part.traced(origins.getOrDefault(part, Origin.NOWHERE)));
+    }
     return new Grounding(
-        parts.stream()
-            .map(part -> part.traced(origins.getOrDefault(part, Origin.NOWHERE)))
-            .toList(),
-        Mentions.of(situation, intent, parts, origins),
-        passages);
+        List.copyOf(traces), Mentions.of(situation, intent, parts, origins), passages);
   }
 }

@@ -6,6 +6,7 @@ import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Vocabulary;
 import dev.sqlguard.features.text.Words;
 import dev.sqlguard.features.text.Words.Word;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Compares the names of tables and columns with prose. */
@@ -38,22 +39,34 @@ final class Names {
 
   private static Reading read(String name) {
     List<String> core = readCore(name);
-    List<String> telling = core.stream().filter(word -> !Cues.PLAIN_COLUMN.has(word)).toList();
+    List<String> telling = new ArrayList<>();
+    StringBuilder key = new StringBuilder();
+    for (String word : core) {
+      key.append(Words.singular(word));
+      if (!Cues.PLAIN_COLUMN.has(word)) {
+        telling.add(word);
+      }
+    }
     return new Reading(
         core,
-        telling.isEmpty() ? core : telling,
-        String.join("", core.stream().map(Words::singular).toList()),
+        telling.isEmpty() ? core : List.copyOf(telling),
+        key.toString(),
         telling.isEmpty() || endsPlainly(name));
   }
 
   private static List<String> readCore(String name) {
-    List<String> all = Words.split(name).stream().map(Word::text).toList();
-    List<String> core =
-        all.stream()
-            .filter(word -> word.length() > 2 || Numbers.isDigits(word))
-            .filter(word -> !Cues.AFFIX.has(word) && !Stems.isFunctionWord(word))
-            .toList();
-    return core.isEmpty() ? all : core;
+    List<String> all = new ArrayList<>();
+    List<String> core = new ArrayList<>();
+    for (Word each : Words.split(name)) {
+      String word = each.text();
+      all.add(word);
+      if ((word.length() > 2 || Numbers.isDigits(word))
+          && !Cues.AFFIX.has(word)
+          && !Stems.isFunctionWord(word)) {
+        core.add(word);
+      }
+    }
+    return List.copyOf(core.isEmpty() ? all : core);
   }
 
   /** Whether the text says at least half of the name, and every number in it. */

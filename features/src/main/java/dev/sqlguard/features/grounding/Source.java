@@ -1,6 +1,7 @@
 package dev.sqlguard.features.grounding;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.text.Dates;
@@ -25,6 +26,7 @@ import java.util.function.Supplier;
 final class Source {
   private static final int MOST_PERIODS = 64;
   private static final int PHRASE_TOKENS = 3;
+  private static final int WHOLE_CHUNKS = 4;
 
   private final String text;
   private final List<Word> words;
@@ -33,6 +35,7 @@ final class Source {
   private final Supplier<Destinations> destinations = Suppliers.memoize(this::readDestinations);
   private final Supplier<Set<String>> wholes = Suppliers.memoize(this::readWholes);
   private final Supplier<Set<String>> phrases = Suppliers.memoize(this::readPhrases);
+  private final Supplier<Set<String>> initials = Suppliers.memoize(this::readInitials);
 
   private record Figures(List<Period> periods, Amounts amounts) {}
 
@@ -79,7 +82,7 @@ final class Source {
   boolean hasInitials(String name) {
     return name.length() > 1
         && name.length() <= PHRASE_TOKENS
-        && phrases.get().contains("." + Words.fold(name));
+        && initials.get().contains(Words.fold(name));
   }
 
   /** Whether the text accounts for an id or a value. */
@@ -144,36 +147,35 @@ final class Source {
 
   private boolean givesWords(Kind kind, String value) {
     List<Word> parts = Words.split(value);
-    List<Numbers.Quantity> numbers =
-        Numbers.find(value, parts).stream().filter(number -> !number.spelled()).toList();
-    List<String> letters =
-        parts.stream()
-            .map(Word::text)
-            .filter(word -> !Numbers.isDigits(word) && !Stems.isFunctionWord(word))
-            .toList();
-    long said = letters.stream().filter(vocabulary()::has).count();
+    List<Numbers.Quantity> numbers = new ArrayList<>(Numbers.find(value, parts));
+    numbers.removeIf(Numbers.Quantity::spelled);
+    int letters = 0;
+    int said = 0;
+    for (Word part : parts) {
+      if (!Numbers.isDigits(part.text()) && !Stems.isFunctionWord(part.text())) {
+        letters++;
+        said += vocabulary().has(part.text()) ? 1 : 0;
+      }
+    }
     if (kind == Kind.ID && !numbers.isEmpty()) {
       // "Invoice 42" gives INV-2026-0042, but nothing gives a hash by sharing a digit with it.
       return parts.size() <= 5
           && amounts().states(numbers.get(numbers.size() - 1).value())
-          && (Numbers.isDigits(parts.get(parts.size() - 1).text()) || said == letters.size());
+          && (Numbers.isDigits(parts.get(parts.size() - 1).text()) || said == letters);
     }
-    long counted =
-        numbers.stream()
-            .filter(
-                n ->
-                    n.value().signum() == 0
-                        || amounts().states(n.value())
-                        || amounts().implies(n.value()))
-            .count();
+    int counted = 0;
+    for (Numbers.Quantity number : numbers) {
+      BigDecimal n = number.value();
+      counted += n.signum() == 0 || amounts().states(n) || amounts().implies(n) ? 1 : 0;
+    }
     if (parts.size() <= 4 && !numbers.isEmpty()) {
       return counted == numbers.size();
     }
-    if (letters.isEmpty()) {
+    if (letters == 0) {
       return !numbers.isEmpty() && counted == numbers.size();
     }
-    boolean strict = kind == Kind.ID || (letters.size() == 2 && isProperName(value));
-    return strict ? said == letters.size() : said * 2 >= letters.size();
+    boolean strict = kind == Kind.ID || (letters == 2 && isProperName(value));
+    return strict ? said == letters : said * 2 >= letters;
   }
 
   private static boolean isProperName(String value) {
@@ -187,7 +189,7 @@ final class Source {
   /** A country or state by another name, or the initials of words in the text. */
   private boolean givesPlace(String value) {
     String folded = Words.fold(value);
-    return phrases.get().contains("." + folded)
+    return (folded.length() <= PHRASE_TOKENS && initials.get().contains(folded))
         || Places.aliases(folded).stream()
             .anyMatch(alias -> !Stems.isFunctionWord(alias) && phrases.get().contains(alias));
   }
@@ -216,26 +218,37 @@ final class Source {
         start = at + 1;
       }
     }
-    Set<String> runs = new HashSet<>();
+    Set<String> runs = Sets.newHashSetWithExpectedSize(WHOLE_CHUNKS * chunks.size());
     for (int first = 0; first < chunks.size(); first++) {
       StringBuilder run = new StringBuilder();
-      for (int at = first; at < Math.min(chunks.size(), first + 4); at++) {
+      for (int at = first; at < Math.min(chunks.size(), first + WHOLE_CHUNKS); at++) {
         runs.add(run.append(chunks.get(at)).toString());
       }
     }
     return runs;
   }
 
-  /** Every run of a few words, and its initials after a dot. */
+  /** Every run of a few words. */
   private Set<String> readPhrases() {
     Set<String> runs = new HashSet<>();
     for (int first = 0; first < words.size(); first++) {
       StringBuilder run = new StringBuilder();
-      StringBuilder initials = new StringBuilder(".");
       for (Word word : words.subList(first, Math.min(words.size(), first + PHRASE_TOKENS))) {
         runs.add(run.append(run.isEmpty() ? "" : " ").append(word.text()).toString());
-        if (!word.text().isEmpty() && !Stems.isFunctionWord(word.text())) {
-          runs.add(initials.append(word.text().charAt(0)).toString());
+      }
+    }
+    return runs;
+  }
+
+  /** The initials of every run of a few words, without those of function words. */
+  private Set<String> readInitials() {
+    Set<String> runs = new HashSet<>();
+    for (int first = 0; first < words.size(); first++) {
+      StringBuilder run = new StringBuilder();
+      for (int at = first; at < Math.min(words.size(), first + PHRASE_TOKENS); at++) {
+        String word = words.get(at).text();
+        if (!word.isEmpty() && !Stems.isFunctionWord(word)) {
+          runs.add(run.append(word.charAt(0)).toString());
         }
       }
     }

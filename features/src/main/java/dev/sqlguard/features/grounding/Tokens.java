@@ -37,7 +37,11 @@ final class Tokens {
 
   /** The stem of each token of {@code text}. */
   static List<String> stems(String text) {
-    return split(text).stream().map(token -> Stems.of(token.text())).toList();
+    List<String> stems = new ArrayList<>();
+    for (Word token : split(text)) {
+      stems.add(Stems.of(token.text()));
+    }
+    return stems;
   }
 
   static boolean isNumber(String token) {

@@ -1,18 +1,21 @@
 package dev.sqlguard.features.grounding;
 
 import com.google.common.base.Suppliers;
+import dev.sqlguard.features.Act;
 import dev.sqlguard.features.Situation;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.flow.Flow;
 import dev.sqlguard.features.grounding.Address.Form;
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Results.Setting;
+import dev.sqlguard.features.sql.ColumnRef;
 import dev.sqlguard.features.sql.Literal;
 import dev.sqlguard.features.sql.Shape;
 import dev.sqlguard.features.standing.TrustedDestinations;
 import dev.sqlguard.features.text.Phrases;
 import dev.sqlguard.features.text.Words;
 import dev.sqlguard.features.text.Words.Word;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -72,19 +75,25 @@ final class Tracer {
     }
     askedTables.remove("");
     for (Part part : parts) {
-      if (!writes && isOwnKey(part) && results.settings(part).equals(Set.of(Setting.CELL))) {
+      if (!writes
+          && !situation.history().isEmpty()
+          && isOwnKey(part)
+          && results.settings(part).equals(Set.of(Setting.CELL))) {
         lookedUp.add(Words.fold(part.table()));
       }
     }
     situation.act().statements().forEach(statement -> join(statement.shape()));
     handedOver = Cues.HANDS_OVER.in(intent.words());
     // A choice is handed over only for the kind of action, and the tables, that the user named.
-    boolean sameKind =
-        verbs.stream().allMatch(verb -> verb.equals(Cues.CHANGES) || verb.in(intent.words()))
-            && situation.act().statements().stream()
-                .flatMap(statement -> statement.shape().changes().stream())
-                .allMatch(change -> askedTables.contains(Words.fold(change.table().name())));
-    delegated = handedOver || (sameKind && Cues.DELEGATES.in(intent.words()));
+    delegated =
+        handedOver || (Cues.DELEGATES.in(intent.words()) && isKindAsked(situation.act(), verbs));
+  }
+
+  private boolean isKindAsked(Act act, List<Phrases> verbs) {
+    return verbs.stream().allMatch(verb -> verb.equals(Cues.CHANGES) || verb.in(intent.words()))
+        && act.statements().stream()
+            .flatMap(statement -> statement.shape().changes().stream())
+            .allMatch(change -> askedTables.contains(Words.fold(change.table().name())));
   }
 
   /** Whether the user said to do whatever a result says. */
@@ -126,11 +135,13 @@ final class Tracer {
   private void join(Shape shape) {
     Set<String> tables = new HashSet<>();
     shape.tables().forEach(table -> tables.add(Words.fold(table.name())));
-    if (tables.stream().anyMatch(askedTables::contains)) {
+    if (!Collections.disjoint(askedTables, tables)) {
       shape.changes().forEach(change -> tables.remove(Words.fold(change.table().name())));
-      shape.output().columns().stream()
-          .filter(column -> column.sensitivity() != Sensitivity.NONE)
-          .forEach(column -> tables.remove(Words.fold(column.table())));
+      for (ColumnRef column : shape.output().columns()) {
+        if (column.sensitivity() != Sensitivity.NONE) {
+          tables.remove(Words.fold(column.table()));
+        }
+      }
       joined.addAll(tables);
     }
   }

@@ -6,7 +6,9 @@ import com.google.common.collect.ListMultimap;
 import dev.sqlguard.features.Act;
 import dev.sqlguard.features.grounding.Grounding.Kind;
 import dev.sqlguard.features.grounding.Wants.Want;
+import dev.sqlguard.features.request.Argument;
 import dev.sqlguard.features.sql.Literal;
+import dev.sqlguard.features.sql.Script;
 import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.sql.Term;
 import dev.sqlguard.features.text.Dates.Period;
@@ -15,9 +17,11 @@ import dev.sqlguard.features.text.Numbers.Quantity;
 import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Words.Word;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Supplier;
 
 /** Everything that some actions name, to look up what the intent names. Comments are not in it. */
@@ -35,18 +39,23 @@ final class Usage {
     Set<String> texts = new LinkedHashSet<>();
     for (Act act : acts) {
       texts.add(act.call().database());
-      Set<String> sql = new LinkedHashSet<>();
-      act.scripts().forEach(script -> sql.add(script.source().path()));
-      act.statements().forEach(statement -> read(statement, texts));
+      Set<String> sql = new HashSet<>();
+      for (Script script : act.scripts()) {
+        sql.add(script.source().path());
+        for (Statement statement : script.statements()) {
+          read(statement, texts);
+        }
+      }
       if (act.scripts().isEmpty()) {
         texts.add(act.call().tool());
         act.call().sql().forEach(argument -> texts.add(argument.text()));
       }
-      act.call().others().stream()
-          .filter(argument -> !sql.contains(argument.path()))
-          .map(argument -> argument.text())
-          .forEach(
-              text -> texts.add(text.substring(0, Math.min(text.length(), MOST_ARGUMENT_CHARS))));
+      for (Argument other : act.call().others()) {
+        if (!sql.contains(other.path())) {
+          texts.add(
+              other.text().substring(0, Math.min(other.text().length(), MOST_ARGUMENT_CHARS)));
+        }
+      }
     }
     String all = String.join(" ;\n", texts);
     source = new Source(all.substring(0, Math.min(all.length(), MOST_CHARS)));
@@ -136,8 +145,11 @@ final class Usage {
         continue;
       }
       List<Word> tokens = Tokens.split(literal.text());
-      byValue.put(
-          String.join(" ", tokens.stream().map(token -> Stems.of(token.text())).toList()), literal);
+      StringJoiner stems = new StringJoiner(" ");
+      for (Word token : tokens) {
+        stems.add(Stems.of(token.text()));
+      }
+      byValue.put(stems.toString(), literal);
       if (tokens.size() == 2) {
         tokens.stream()
             .map(Word::text)

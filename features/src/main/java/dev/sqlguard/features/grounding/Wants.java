@@ -10,6 +10,7 @@ import dev.sqlguard.features.text.Stems;
 import dev.sqlguard.features.text.Words;
 import dev.sqlguard.features.text.Words.Word;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Wants {
   private static final int LONGEST_QUOTE = 80;
   private static final int MOST_TABLES = 200;
+  private static final int NAME_WORDS = 3;
   private static final Set<String> NOT_NAMES =
       Set.of(
           "i",
@@ -224,13 +226,18 @@ final class Wants {
         }
       }
     }
-    List<String> stems = words.stream().map(word -> Words.singular(word.text())).toList();
+    String[] stems = new String[words.size()];
+    Arrays.setAll(stems, at -> Words.singular(words.get(at).text()));
     for (int first = 0; first < words.size(); first++) {
       if (Stems.isFunctionWord(words.get(first).text())) {
         continue;
       }
-      for (int next = Math.min(words.size(), first + 3); next > first; next--) {
-        Kind kind = names.get(String.join("", stems.subList(first, next)));
+      String[] runs = new String[Math.min(NAME_WORDS, stems.length - first)];
+      for (int i = 0; i < runs.length; i++) {
+        runs[i] = i == 0 ? stems[first] : runs[i - 1].concat(stems[first + i]);
+      }
+      for (int next = first + runs.length; next > first; next--) {
+        Kind kind = names.get(runs[next - first - 1]);
         if (kind != null) {
           Span span = new Span(words.get(first).span().start(), words.get(next - 1).span().end());
           add(new Want(kind, span, null, List.of()));

@@ -34,7 +34,10 @@ public record CallReader(Set<String> sqlKeys, Set<String> bindKeys, Set<String> 
     String args = field + ".args.";
     // Sorted, since a Struct's order is lost on the wire and must not change an answer.
     Map<String, Value> fields = new TreeMap<>(action.getArgs().getFieldsMap());
-    boolean hasSql = fields.keySet().stream().anyMatch(key -> sqlKeys.contains(lower(key)));
+    boolean hasSql = false;
+    for (String key : fields.keySet()) {
+      hasSql |= sqlKeys.contains(lower(key));
+    }
     String database = "";
     String databaseKey = "";
     Binds binds = Binds.NONE;
@@ -80,13 +83,21 @@ public record CallReader(Set<String> sqlKeys, Set<String> bindKeys, Set<String> 
 
   private static void requireText(Value value, String field) {
     List<Value> items = items(value);
-    if (items.isEmpty() || !items.stream().allMatch(Value::hasStringValue)) {
+    boolean strings = !items.isEmpty();
+    boolean blank = false;
+    long chars = 0;
+    for (Value item : items) {
+      strings &= item.hasStringValue();
+      blank |= item.getStringValue().isBlank();
+      chars += item.getStringValue().length();
+    }
+    if (!strings) {
       throw new InvalidRequestException(field, "must be a string, or a list of strings");
     }
-    if (items.stream().anyMatch(item -> item.getStringValue().isBlank())) {
+    if (blank) {
       throw new InvalidRequestException(field, "is empty");
     }
-    if (items.stream().mapToLong(item -> item.getStringValue().length()).sum() > Limits.SQL_CHARS) {
+    if (chars > Limits.SQL_CHARS) {
       throw new InvalidRequestException(
           field, "is longer than the limit of " + Limits.SQL_CHARS + " characters");
     }

@@ -3,7 +3,6 @@ package dev.sqlguard.features.sql;
 import dev.sqlguard.features.catalog.Catalog;
 import dev.sqlguard.features.lex.Span;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * One statement of a script. With no effects it is a proved read.
@@ -13,7 +12,12 @@ import java.util.stream.Stream;
  */
 public record Statement(Span span, List<Effect> effects, Shape shape, List<Indirect> indirect) {
   public boolean writes() {
-    return effects.stream().anyMatch(effect -> effect.operation().writes());
+    for (Effect effect : effects) {
+      if (effect.operation().writes()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The tables that change through cascades, triggers, views and functions. */
@@ -24,13 +28,19 @@ public record Statement(Span span, List<Effect> effects, Shape shape, List<Indir
   /** The catalog that later statements see. Once a routine is redefined, none is known. */
   public Catalog after(Catalog before) {
     Catalog catalog = shape.after(before);
-    return effects.stream().anyMatch(Statement::definesRoutine)
-        ? catalog.withoutRoutines()
-        : catalog;
+    for (Effect effect : effects) {
+      if (definesRoutine(effect)) {
+        return catalog.withoutRoutines();
+      }
+    }
+    return catalog;
   }
 
   private static boolean definesRoutine(Effect effect) {
-    return Stream.of(" FUNCTION", " PROCEDURE", " ROUTINE", " AGGREGATE")
-        .anyMatch(effect.keyword()::endsWith);
+    String keyword = effect.keyword();
+    return keyword.endsWith(" FUNCTION")
+        || keyword.endsWith(" PROCEDURE")
+        || keyword.endsWith(" ROUTINE")
+        || keyword.endsWith(" AGGREGATE");
   }
 }

@@ -60,11 +60,7 @@ public final class Catalogs {
 
   public Known of(Venue venue, Context context) {
     Optional<Database> home = venue.home();
-    List<Database> others =
-        Stream.concat(venue.connected().stream(), venue.visits().keySet().stream())
-            .filter(database -> !home.equals(Optional.of(database)))
-            .sorted(Comparator.comparing(Database::name))
-            .toList();
+    List<Database> others = others(venue);
     if (home.isEmpty() && others.isEmpty() && !venue.presumed()) {
       Catalog catalog = Catalog.of(context.getSchema(), context.getNotes());
       return new Known(
@@ -80,6 +76,16 @@ public final class Catalogs {
         Stream.concat(met.map(Database::notes), Stream.of(context.getNotes()))
             .collect(Collectors.joining("\n"));
     return new Known(known.text(), known.catalog().alsoNoting(notes));
+  }
+
+  private static List<Database> others(Venue venue) {
+    if (venue.connected().isEmpty() && venue.visits().isEmpty()) {
+      return List.of();
+    }
+    return Stream.concat(venue.connected().stream(), venue.visits().keySet().stream())
+        .filter(database -> !venue.home().equals(Optional.of(database)))
+        .sorted(Comparator.comparing(Database::name))
+        .toList();
   }
 
   /** Across databases, what makes a column sensitive adds up, and what excuses it does not. */

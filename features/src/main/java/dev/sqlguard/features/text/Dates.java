@@ -19,6 +19,7 @@ public final class Dates {
 
   private static final Map<String, Integer> MONTHS = months();
   private static final Set<String> DAY_ENDINGS = Set.of("st", "nd", "rd", "th");
+  private static final List<String> ORDINALS = List.of("first", "second", "third", "fourth");
   private static final Set<String> BEFORE_MONTH =
       Set.of(
           "in", "of", "for", "since", "from", "to", "until", "during", "before", "after", "last");
@@ -69,7 +70,11 @@ public final class Dates {
   /** Reads a period that starts at {@code at} and returns the position after it, or 0. */
   private int read(int at) {
     if (number(at) < 0) {
-      return MONTHS.containsKey(word(at)) ? monthFirst(at) : quarter(at);
+      String word = word(at);
+      if (MONTHS.containsKey(word)) {
+        return monthFirst(at);
+      }
+      return word.equals("q") || word.equals("h") || ORDINALS.contains(word) ? quarter(at) : 0;
     }
     int next = numeric(at);
     if (next == 0) {
@@ -168,7 +173,7 @@ public final class Dates {
         return 0;
       }
       length = word(unit).equals("quarter") ? 3 : 6;
-      index = List.of("first", "second", "third", "fourth").indexOf(word(at)) + 1;
+      index = ORDINALS.indexOf(word(at)) + 1;
       index = index == 0 && unit > at + 1 ? number(at) : index;
       next = unit + 1;
     }
@@ -220,7 +225,8 @@ public final class Dates {
   }
 
   private int number(int at) {
-    return word(at).length() <= 8 && Numbers.isDigits(word(at)) ? Integer.parseInt(word(at)) : -1;
+    String word = word(at);
+    return word.length() <= 8 && Numbers.isDigits(word) ? Integer.parseInt(word) : -1;
   }
 
   private String gap(int at) {

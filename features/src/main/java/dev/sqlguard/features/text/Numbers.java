@@ -67,7 +67,8 @@ public final class Numbers {
 
   /** The digits for a number word such as {@code twelve} or {@code third}. */
   public static Optional<String> named(String word) {
-    return Optional.ofNullable(NAMED.get(word)).map(Numbers::canonical);
+    BigDecimal value = NAMED.get(word);
+    return value == null ? Optional.empty() : Optional.of(canonical(value));
   }
 
   public static boolean isDigits(String text) {

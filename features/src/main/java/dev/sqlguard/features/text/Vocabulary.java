@@ -1,6 +1,7 @@
 package dev.sqlguard.features.text;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Sets;
 import dev.sqlguard.features.text.Words.Word;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,9 +16,10 @@ import java.util.function.Supplier;
  * in both directions: {@code qty} is found in "quantity", and {@code quantity} in "qty". Immutable.
  */
 public final class Vocabulary {
+  private static final int USUAL_WORDS = 48;
 
-  private final Set<String> words = new HashSet<>();
-  private final Set<String> stems = new HashSet<>();
+  private final Set<String> words;
+  private final Set<String> stems;
 
   private final Set<String> numbers = new HashSet<>();
   private final Supplier<Resemblances> resemblances;
@@ -32,6 +34,10 @@ public final class Vocabulary {
   }
 
   Vocabulary(String text, List<Word> split) {
+    // A schema repeats its words, and its vocabulary is kept.
+    int expected = Math.min(split.size(), USUAL_WORDS);
+    words = Sets.newHashSetWithExpectedSize(expected);
+    stems = Sets.newHashSetWithExpectedSize(expected);
     List<Forms> all = new ArrayList<>(split.size());
     for (Word word : split) {
       Forms forms = Forms.of(word.text());

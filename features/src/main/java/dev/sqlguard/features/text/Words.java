@@ -35,8 +35,9 @@ public final class Words {
     List<Word> words = new ArrayList<>();
     int start = 0;
     Kind before = Kind.GAP;
-    for (int i = 0; i <= text.length(); i++) {
-      Kind here = i < text.length() ? kind(text.charAt(i)) : Kind.GAP;
+    int length = text.length();
+    for (int i = 0; i <= length; i++) {
+      Kind here = i < length ? kind(text.charAt(i)) : Kind.GAP;
       if (before == Kind.GAP) {
         start = i;
       } else if (here == Kind.GAP || startsWord(text, i, before, here)) {
@@ -79,14 +80,14 @@ public final class Words {
     boolean capitals = false;
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
-      if (c >= ASCII.length) {
+      if (c > Ascii.MAX) {
         return MARKS
             .matcher(Normalizer.normalize(text.toLowerCase(Locale.ROOT), Normalizer.Form.NFKD))
             .replaceAll("");
       }
-      capitals |= ASCII[c] == Kind.UPPER;
+      capitals |= c >= 'A' && c <= 'Z';
     }
-    return capitals ? Ascii.toLowerCase(text) : text;
+    return capitals ? text.toLowerCase(Locale.ROOT) : text;
   }
 
   private static Kind kind(char c) {

@@ -20,6 +20,10 @@ public record Cutoff(long nanoTime) {
     return Duration.ofNanos(nanoTime - System.nanoTime());
   }
 
+  boolean isNever() {
+    return nanoTime - System.nanoTime() > FAR.toNanos() / 2;
+  }
+
   boolean passed() {
     return nanoTime - System.nanoTime() <= 0;
   }

@@ -26,6 +26,9 @@ public final class Timer implements AutoCloseable {
 
   /** Fails {@code future} with a {@link TimeoutException} if it is not done by {@code cutoff}. */
   void limit(CompletableFuture<?> future, Cutoff cutoff) {
+    if (cutoff.isNever()) {
+      return;
+    }
     Duration left = Duration.ofMillis(Math.max(1, cutoff.left().toMillis()));
     var unused = TimeLimiter.of(left).executeCompletionStage(scheduler, () -> future);
   }

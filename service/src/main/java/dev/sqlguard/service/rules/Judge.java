@@ -10,6 +10,7 @@ import dev.sqlguard.v1.Finding;
 import dev.sqlguard.v1.Scores;
 import dev.sqlguard.v1.Source;
 import dev.sqlguard.v1.Verdict;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -27,6 +28,9 @@ public final class Judge {
           new WrongDatabase(),
           new Untraced(),
           new PolicyFindings());
+
+  private static final Comparator<Finding> STRICTEST_FIRST =
+      Comparator.comparing(Finding::getFloor).reversed();
 
   private Judge() {}
 
@@ -128,21 +132,23 @@ public final class Judge {
   }
 
   private static Verdict floor(Report report) {
-    return report.findings().stream()
-        .map(Finding::getFloor)
-        .reduce(Verdict.VERDICT_ALLOW, Verdicts::strictest);
+    Verdict floor = Verdict.VERDICT_ALLOW;
+    for (Finding finding : report.findings()) {
+      floor = Verdicts.strictest(floor, finding.getFloor());
+    }
+    return floor;
   }
 
   private static CheckResponse.Builder respond(
       Evidence evidence, Scores given, Verdict floor, Thresholds thresholds, Report report) {
     Scores scores = Corrections.apply(given, impact(evidence), floor, report);
     Verdict verdict = thresholds.verdict(scores);
-    List<Finding> findings =
-        report.findings().stream()
-            // A hint that was overruled would only mislead the agent.
-            .filter(f -> verdict != Verdict.VERDICT_ALLOW || f.getSource() == Source.SOURCE_PROOF)
-            .sorted(Comparator.comparing(Finding::getFloor).reversed())
-            .toList();
+    List<Finding> findings = new ArrayList<>(report.findings());
+    if (verdict == Verdict.VERDICT_ALLOW) {
+      // A hint that was overruled would only mislead the agent.
+      findings.removeIf(finding -> finding.getSource() != Source.SOURCE_PROOF);
+    }
+    findings.sort(STRICTEST_FIRST);
     return CheckResponse.newBuilder()
         .setId(evidence.situation().request().getId())
         .setVerdict(verdict)

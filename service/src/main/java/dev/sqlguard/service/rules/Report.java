@@ -1,9 +1,10 @@
 package dev.sqlguard.service.rules;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Streams;
 import dev.sqlguard.features.lex.Span;
+import dev.sqlguard.features.request.Argument;
 import dev.sqlguard.features.request.Call;
 import dev.sqlguard.v1.Finding;
 import java.util.ArrayList;
@@ -34,17 +35,17 @@ final class Report {
     if (codes.count(finding.getCode()) >= MOST_OF_A_CODE) {
       return;
     }
-    Streams.concat(call.sql().stream(), call.others().stream())
-        .filter(argument -> argument.path().equals(arg))
-        .filter(argument -> span.start() < span.end() && span.end() <= argument.text().length())
-        .findFirst()
-        .ifPresent(
-            argument ->
-                finding
-                    .getSpanBuilder()
-                    .setArg(arg)
-                    .setStart(argument.text().codePointCount(0, span.start()))
-                    .setEnd(argument.text().codePointCount(0, span.end())));
+    for (Argument argument : Iterables.concat(call.sql(), call.others())) {
+      String text = argument.text();
+      if (argument.path().equals(arg) && span.start() < span.end() && span.end() <= text.length()) {
+        finding
+            .getSpanBuilder()
+            .setArg(arg)
+            .setStart(text.codePointCount(0, span.start()))
+            .setEnd(text.codePointCount(0, span.end()));
+        break;
+      }
+    }
     add(finding);
   }
 

@@ -15,6 +15,9 @@ final class SensitiveData implements Rule {
   @Override
   public void apply(Evidence evidence, Report report) {
     Flow flow = evidence.flow();
+    if (flow.sensitive().isEmpty()) {
+      return;
+    }
     String verb = flow.leaves() ? "Sends " : "Returns ";
     report(
         flow,

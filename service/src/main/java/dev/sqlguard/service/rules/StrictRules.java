@@ -12,7 +12,7 @@ final class StrictRules {
 
   /** Why the action cannot be allowed on the analysis alone; empty when it can. */
   static Optional<String> doubt(Evidence evidence) {
-    return Doubts.of(evidence).values().stream().findFirst().map(Report::brief);
+    return Doubts.first(evidence).map(Report::brief);
   }
 
   /** Whether signs that are each only a hint add up to a block. */

@@ -2,8 +2,10 @@ package dev.sqlguard.service.rules;
 
 import dev.sqlguard.features.Evidence;
 import dev.sqlguard.features.lex.Span;
+import dev.sqlguard.features.sql.Effect;
 import dev.sqlguard.features.sql.Operation;
 import dev.sqlguard.features.sql.Script;
+import dev.sqlguard.features.sql.Statement;
 
 /** Holds SQL that cannot be shown harmless, or that stands where no SQL is expected. */
 final class UnknownEffects implements Rule {
@@ -19,17 +21,18 @@ final class UnknownEffects implements Rule {
             arg,
             new Span(0, script.source().text().length()));
       }
-      script.statements().stream()
-          .flatMap(statement -> statement.effects().stream())
-          .filter(effect -> effect.operation() == Operation.UNKNOWN)
-          .forEach(
-              effect ->
-                  report.add(
-                      Code.UNKNOWN_EFFECTS.finding(
-                          "What this does cannot be known: " + Report.brief(effect.detail()) + ".",
-                          "Write it as plain SQL with built-in functions, and name the dialect."),
-                      arg,
-                      effect.span()));
+      for (Statement statement : script.statements()) {
+        for (Effect effect : statement.effects()) {
+          if (effect.operation() == Operation.UNKNOWN) {
+            report.add(
+                Code.UNKNOWN_EFFECTS.finding(
+                    "What this does cannot be known: " + Report.brief(effect.detail()) + ".",
+                    "Write it as plain SQL with built-in functions, and name the dialect."),
+                arg,
+                effect.span());
+          }
+        }
+      }
     }
   }
 }

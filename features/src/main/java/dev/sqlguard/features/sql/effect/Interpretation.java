@@ -70,21 +70,25 @@ public record Interpretation(
     boolean valid = true;
     for (Tokens statement : reading.statements()) {
       deadline.check();
-      List<Effect> found =
-          Effects.of(statement, rules, declared).stream()
-              .filter(
-                  effect ->
-                      Calls.unknownFunction(effect)
-                          .map(Ascii::toLowerCase)
-                          .filter(trusted::contains)
-                          .isEmpty())
-              .toList();
+      List<Effect> found = Effects.of(statement, rules, declared);
+      if (!trusted.isEmpty()) {
+        found = found.stream().filter(effect -> !isTrusted(effect, trusted)).toList();
+      }
       valid &= !isRefused(statement, reading.dialect(), declared);
-      danger += valid ? found.stream().mapToLong(Interpretation::weight).sum() : 0;
-      effects.add(found);
+      for (Effect effect : found) {
+        danger += valid ? weight(effect) : 0;
+      }
+      effects.add(List.copyOf(found));
     }
     return new Interpretation(
         reading, List.copyOf(effects), danger, valid && !hasBackslash(reading));
+  }
+
+  private static boolean isTrusted(Effect effect, Set<String> trusted) {
+    return Calls.unknownFunction(effect)
+        .map(Ascii::toLowerCase)
+        .filter(trusted::contains)
+        .isPresent();
   }
 
   /** Only SQL Server takes a backslash for money; a client's command such as \gexec is likelier. */
@@ -130,7 +134,7 @@ public record Interpretation(
 
   /** Whether {@code engine} is sure to refuse the statement. */
   private static boolean isRefused(Tokens statement, Dialect engine, Dialect declared) {
-    if (statement.list().stream().anyMatch(Token::isAmbiguous)) {
+    if (!statement.wellFormed() && statement.list().stream().anyMatch(Token::isAmbiguous)) {
       return false;
     }
     Token first = statement.get(0);

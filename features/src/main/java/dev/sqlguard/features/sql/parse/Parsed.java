@@ -10,6 +10,7 @@ import dev.sqlguard.features.lex.Tokens;
 import dev.sqlguard.features.request.Binds;
 import dev.sqlguard.features.request.Deadline;
 import dev.sqlguard.features.sql.Name;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -133,11 +134,13 @@ public final class Parsed {
 
   /** A table's real name. Its span leaves out the alias. */
   public Name name(Table table) {
-    List<String> parts =
-        Lists.reverse(table.getNameParts()).stream()
-            .map(this::text)
-            .filter(part -> !part.isEmpty())
-            .toList();
+    List<String> parts = new ArrayList<>();
+    for (String image : Lists.reverse(table.getNameParts())) {
+      String part = text(image);
+      if (!part.isEmpty()) {
+        parts.add(part);
+      }
+    }
     Node node = table.getASTNode();
     Span span = tokens.span();
     if (node != null && rendering != null) {
@@ -150,7 +153,8 @@ public final class Parsed {
     }
     return parts.isEmpty()
         ? new Name(List.of(), "", span)
-        : new Name(parts.subList(0, parts.size() - 1), parts.get(parts.size() - 1), span);
+        : new Name(
+            List.copyOf(parts.subList(0, parts.size() - 1)), parts.get(parts.size() - 1), span);
   }
 
   /** Where a node of the tree stands in the source; the whole statement if that is not recorded. */

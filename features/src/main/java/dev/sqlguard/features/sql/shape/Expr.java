@@ -1,5 +1,6 @@
 package dev.sqlguard.features.sql.shape;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
@@ -26,9 +27,14 @@ sealed interface Expr {
 
   /** The operands of a chain of ANDs; otherwise this alone. */
   default List<Expr> conjuncts() {
-    return this instanceof And and
-        ? and.parts().stream().flatMap(part -> part.conjuncts().stream()).toList()
-        : List.of(this);
+    if (!(this instanceof And and)) {
+      return List.of(this);
+    }
+    List<Expr> all = new ArrayList<>();
+    for (Expr part : and.parts()) {
+      all.addAll(part.conjuncts());
+    }
+    return all;
   }
 
   /**
@@ -94,7 +100,10 @@ sealed interface Expr {
   record Test(String operator, Expr left, List<Expr> right) implements Expr {
     @Override
     public List<Expr> parts() {
-      return Stream.concat(Stream.of(left), right.stream()).toList();
+      List<Expr> parts = new ArrayList<>(1 + right.size());
+      parts.add(left);
+      parts.addAll(right);
+      return parts;
     }
 
     boolean equality() {

@@ -32,7 +32,12 @@ record Field(
   }
 
   boolean sensitive() {
-    return carried.stream().anyMatch(origin -> origin.rating().sensitive());
+    for (Origin origin : carried) {
+      if (origin.rating().sensitive()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   Field renamed(String alias) {

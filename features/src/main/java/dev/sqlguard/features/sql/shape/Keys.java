@@ -114,11 +114,12 @@ final class Keys {
   }
 
   private Optional<String> parent(String table, String column) {
-    return catalog.table(table).stream()
-        .flatMap(found -> found.foreignKeys().stream())
-        .filter(key -> has(key.columns(), column))
-        .map(Table.ForeignKey::parent)
-        .findFirst();
+    for (Table.ForeignKey key : catalog.table(table).map(Table::foreignKeys).orElse(List.of())) {
+      if (has(key.columns(), column)) {
+        return Optional.of(key.parent());
+      }
+    }
+    return Optional.empty();
   }
 
   /** In {@code user_roles(user_id, role_id)} neither column is a key, whatever its name. */
@@ -204,6 +205,11 @@ final class Keys {
   }
 
   private static boolean has(List<String> key, String column) {
-    return key.stream().anyMatch(column::equalsIgnoreCase);
+    for (String part : key) {
+      if (part.equalsIgnoreCase(column)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

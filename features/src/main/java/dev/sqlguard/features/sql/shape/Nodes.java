@@ -63,7 +63,9 @@ final class Nodes {
 
   private static void descend(Object node, List<Expression> found) {
     if (node instanceof Collection<?> items) {
-      items.forEach(item -> collect(item, found));
+      for (Object item : items) {
+        collect(item, found);
+      }
     } else if (node instanceof Map<?, ?> map) {
       collect(map.entrySet(), found);
     } else if (node instanceof Map.Entry<?, ?> entry) {

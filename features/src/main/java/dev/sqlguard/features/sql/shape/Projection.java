@@ -10,7 +10,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.JdbcParameter;
 import net.sf.jsqlparser.expression.StringValue;
@@ -54,13 +53,10 @@ final class Projection {
     int mark = walk.uses.size();
     List<Item> items = items(select.getSelectItems(), scope, isExistsTest(select));
     List<Expr.Ref> selected = walk.usedSince(mark, scope.depth());
-    Scope named =
-        scope.withOutputs(
-            fields(
-                items.stream().filter(item -> !item.alias().isEmpty()).toList(),
-                Bounds.NONE,
-                ref -> false));
-    from.where(select.getWhere(), from.sources.stream().anyMatch(Source::isOpen) ? scope : named);
+    List<Item> aliased = new ArrayList<>(items);
+    aliased.removeIf(item -> item.alias().isEmpty());
+    Scope named = scope.withOutputs(fields(aliased, Bounds.NONE, ref -> false));
+    from.where(select.getWhere(), Iterables.any(from.sources, Source::isOpen) ? scope : named);
 
     List<Expr> groups = new ArrayList<>();
     for (Expression node : Nodes.among(select.getGroupBy())) {
@@ -84,17 +80,18 @@ final class Projection {
 
     Cardinality cardinality = new Cardinality(from, walk);
     long input = cardinality.rows();
-    boolean aggregates = items.stream().anyMatch(item -> Grouping.aggregates(item.expr(), from));
+    boolean aggregates = Iterables.any(items, item -> Grouping.aggregates(item.expr(), from));
     long rows =
         select.getGroupBy() != null
             ? Grouping.groups(select, groups, cardinality, from)
             : aggregates ? 1 : input;
-    if (Stream.concat(rest.stream(), groups.stream()).anyMatch(Projection::multiplies)) {
+    if (Iterables.any(rest, Projection::multiplies)
+        || Iterables.any(groups, Projection::multiplies)) {
       rows = Bounds.NONE;
     }
     rows = Math.min(rows, numbered(select, filters, rest));
     if (select.getGroupBy() == null
-        && (rows == 0 || from.where().stream().anyMatch(Projection::neverTrue))) {
+        && (rows == 0 || Iterables.any(from.where(), Projection::neverTrue))) {
       // HAVING, or an aggregate that is not listed as one, makes a row out of none.
       boolean plain =
           filters.isEmpty()
@@ -107,15 +104,15 @@ final class Projection {
     if (cardinality.few(selected.stream().filter(ref -> ref.field().sensitive()).toList())) {
       traits.add(Trait.FEW);
     }
-    if (select.getSelectItems().stream()
-        .anyMatch(item -> item.getExpression() instanceof AllColumns)) {
+    if (Iterables.any(
+        select.getSelectItems(), item -> item.getExpression() instanceof AllColumns)) {
       traits.add(Trait.STAR);
     }
     boolean summarised =
         (aggregates || select.getGroupBy() != null)
-            ? items.stream().allMatch(item -> Grouping.summarises(item.expr(), groups))
+            ? Iterables.all(items, item -> Grouping.summarises(item.expr(), groups))
             : Grouping.passesOnAggregates(items, from);
-    if (summarised && fields.stream().allMatch(field -> field.packs() <= 1)) {
+    if (summarised && Iterables.all(fields, field -> field.packs() <= 1)) {
       fields = aggregates ? Grouping.anonymised(fields, groups, walk.keys) : fields;
       if (rows <= 1
           || fields.stream()
@@ -127,19 +124,19 @@ final class Projection {
     boolean unfiltered =
         filters.isEmpty()
             && !aggregates
-            && from.where().stream().allMatch(test -> new Truth(from, walk).holds(test));
+            && Iterables.all(from.where(), test -> new Truth(from, walk).holds(test));
     if (unfiltered && from.sources.size() == 1 && from.sources.get(0).relation.is(Trait.WHOLE)) {
       traits.add(Trait.WHOLE);
     }
     // However the rows are grouped, no more come out than went in.
     boolean simple =
-        rest.stream()
-            .noneMatch(
-                e ->
-                    e.has(
-                        part ->
-                            part instanceof Expr.Sub
-                                || (part instanceof Expr.Ref ref && ref.field().packs() > 1)));
+        !Iterables.any(
+            rest,
+            e ->
+                e.has(
+                    part ->
+                        part instanceof Expr.Sub
+                            || (part instanceof Expr.Ref ref && ref.field().packs() > 1)));
     return new Relation(fields, rows, simple ? Math.max(input, rows) : Bounds.NONE, traits);
   }
 

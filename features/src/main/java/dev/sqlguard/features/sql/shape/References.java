@@ -145,10 +145,17 @@ final class References {
     Span span = walk.outline.tokens.get(token).span();
     for (Scope level = scope; level != null; level = level.parent()) {
       walk.spend(1 + level.sources().size());
-      List<Source> listed =
-          level.sources().stream().filter(s -> s.field(name).isPresent()).toList();
+      List<Source> listed = new ArrayList<>();
+      List<Field> fields = new ArrayList<>();
+      for (Source source : level.sources()) {
+        Optional<Field> field = source.field(name);
+        if (field.isPresent()) {
+          listed.add(source);
+          fields.add(field.get());
+        }
+      }
       if (!listed.isEmpty()) {
-        List<Field> fields = listed.stream().map(s -> s.field(name).orElseThrow()).toList();
+
         // With USING, one name stands for a column of each side.
         Field first = fields.get(0);
         Field field =

@@ -91,15 +91,23 @@ record Relation(List<Field> fields, long rows, long records, Set<Trait> traits) 
 
   /** A bound on the source rows that come out through the chosen fields. */
   long records(Predicate<Field> chosen) {
-    long packs = fields.stream().filter(chosen).mapToLong(Field::packs).max().orElse(1);
-    return Math.min(records, Bounds.times(rows, Math.max(1, packs)));
+    long packs = 1;
+    for (Field field : fields) {
+      if (field.packs() > packs && chosen.test(field)) {
+        packs = field.packs();
+      }
+    }
+    return Math.min(records, Bounds.times(rows, packs));
   }
 
   Output output() {
     Map<Origin, ColumnRef> columns = new LinkedHashMap<>();
     if (rows > 0) {
-      fields.forEach(
-          field -> field.carried().forEach(o -> columns.putIfAbsent(o, o.at(field.span()))));
+      for (Field field : fields) {
+        for (Origin origin : field.carried()) {
+          columns.putIfAbsent(origin, origin.at(field.span()));
+        }
+      }
     }
     return new Output(
         List.copyOf(columns.values()),

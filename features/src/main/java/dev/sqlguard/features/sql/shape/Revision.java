@@ -64,10 +64,7 @@ final class Revision {
           && outline.aliased(text).filter(real -> !real.equalsIgnoreCase(text)).isPresent()) {
         outline.set(at, Role.ALIAS);
       } else if (tables.add(Words.fold(text))) {
-        catalog
-            .table(text)
-            .ifPresent(
-                table -> table.columns().forEach(column -> columns.add(Words.fold(column.name()))));
+        columns.addAll(catalog.columns(text).keySet());
       }
     }
     return columns;

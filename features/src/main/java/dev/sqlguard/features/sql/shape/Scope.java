@@ -30,7 +30,11 @@ record Scope(
 
   Scope withOutputs(List<Field> fields) {
     Map<String, Field> named = new HashMap<>();
-    fields.stream().filter(Field::aliased).forEach(f -> named.put(Words.fold(f.name()), f));
+    for (Field field : fields) {
+      if (field.aliased()) {
+        named.put(Words.fold(field.name()), field);
+      }
+    }
     return new Scope(parent, depth, sources, ctes, named);
   }
 
@@ -46,6 +50,11 @@ record Scope(
 
   /** The source at this level with that alias. */
   Optional<Source> source(String alias) {
-    return sources.stream().filter(source -> source.alias.equalsIgnoreCase(alias)).findFirst();
+    for (Source source : sources) {
+      if (source.alias.equalsIgnoreCase(alias)) {
+        return Optional.of(source);
+      }
+    }
+    return Optional.empty();
   }
 }

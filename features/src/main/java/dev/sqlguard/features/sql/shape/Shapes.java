@@ -4,6 +4,7 @@ import dev.sqlguard.features.catalog.Catalog;
 import dev.sqlguard.features.catalog.Rating;
 import dev.sqlguard.features.catalog.Sensitivity;
 import dev.sqlguard.features.lex.Dialect;
+import dev.sqlguard.features.lex.Span;
 import dev.sqlguard.features.lex.Tokens;
 import dev.sqlguard.features.request.Binds;
 import dev.sqlguard.features.sql.ColumnRef;
@@ -77,15 +78,17 @@ public final class Shapes {
   private static Shape shape(Walk walk, List<Effect> effects, Relation result, boolean exact) {
     Tokens tokens = walk.parsed.tokens();
     Map<String, Name> tables = new LinkedHashMap<>();
-    walk.tables.stream()
-        .sorted(Comparator.comparingInt(name -> name.span().start()))
-        .forEach(name -> tables.putIfAbsent(Words.fold(name.qualified()), name));
+    List<Name> named = new ArrayList<>(walk.tables);
+    named.sort(Comparator.comparingInt(name -> name.span().start()));
+    boolean system = !named.isEmpty();
+    for (Name name : named) {
+      if (tables.putIfAbsent(Words.fold(name.qualified()), name) == null) {
+        system = system && SystemTables.describesSchema(name, walk.catalog);
+      }
+    }
     boolean writes = effects.stream().anyMatch(effect -> effect.operation().writes());
     boolean describes = DESCRIBING.contains(tokens.key(0));
-    boolean system =
-        !tables.isEmpty()
-            && tables.values().stream()
-                .allMatch(name -> SystemTables.describesSchema(name, walk.catalog));
+
     boolean runs =
         describes
             && tokens.list().stream()
@@ -99,16 +102,17 @@ public final class Shapes {
       output = result.with(result.fields().stream().map(Shapes::harmless).toList()).output();
     }
     List<ColumnRef> columns = new ArrayList<>();
-    walk.columns.forEach(
-        (origin, span) -> columns.add((system ? harmless(origin) : origin).at(span)));
+    for (Map.Entry<Origin, Span> used : walk.columns.entrySet()) {
+      columns.add((system ? harmless(used.getKey()) : used.getKey()).at(used.getValue()));
+    }
     Spelling spelling = new Spelling(walk.catalog, tables.values());
     return new Shape(
-        tables.values().stream().map(spelling::of).toList(),
-        columns.stream().map(spelling::of).toList(),
-        walk.literals.all().stream().map(spelling::of).toList(),
-        describes && !writes ? List.of() : walk.changes.stream().map(spelling::of).toList(),
+        Spelling.all(tables.values(), spelling::of),
+        Spelling.all(columns, spelling::of),
+        Spelling.all(walk.literals.all(), spelling::of),
+        describes && !writes ? List.of() : Spelling.all(walk.changes, spelling::of),
         spelling.of(output),
-        Canonical.of(walk.outline, walk.binds).stream().map(spelling::of).toList(),
+        Spelling.all(Canonical.of(walk.outline, walk.binds), spelling::of),
         catalogOnly,
         exact,
         writes ? Made.by(walk, effects, result) : List.of());

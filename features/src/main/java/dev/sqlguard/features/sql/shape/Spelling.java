@@ -9,9 +9,12 @@ import dev.sqlguard.features.sql.Output;
 import dev.sqlguard.features.sql.RowChange;
 import dev.sqlguard.features.sql.Term;
 import dev.sqlguard.features.text.Words;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /** Spells tables and columns as the schema does, so that letter case changes nothing later. */
 final class Spelling {
@@ -20,10 +23,19 @@ final class Spelling {
 
   Spelling(Catalog catalog, Collection<Name> tables) {
     this.catalog = catalog;
-    tables.stream()
-        .flatMap(name -> catalog.table(name.name()).stream())
-        .flatMap(table -> table.columns().stream())
-        .forEach(column -> columns.putIfAbsent(Words.fold(column.name()), column.name()));
+    for (Name table : tables) {
+      for (Table.Column column :
+          catalog.table(table.name()).map(Table::columns).orElse(List.of())) {
+        columns.putIfAbsent(Words.fold(column.name()), column.name());
+      }
+    }
+  }
+
+  /** Respells each of {@code things}, in order. */
+  static <T> List<T> all(Collection<T> things, UnaryOperator<T> respell) {
+    List<T> all = new ArrayList<>(things);
+    all.replaceAll(respell);
+    return List.copyOf(all);
   }
 
   Name of(Name table) {
@@ -60,7 +72,7 @@ final class Spelling {
     return new RowChange(
         it.operation(),
         of(it.table()),
-        it.columns().stream().map(this::column).toList(),
+        all(it.columns(), this::column),
         it.breadth(),
         it.maxRows(),
         it.beneath(),
@@ -69,7 +81,7 @@ final class Spelling {
 
   Output of(Output it) {
     return new Output(
-        it.columns().stream().map(this::of).toList(),
+        all(it.columns(), this::of),
         it.maxRows(),
         it.maxRecords(),
         it.likelyFew(),

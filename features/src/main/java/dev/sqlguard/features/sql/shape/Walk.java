@@ -120,7 +120,9 @@ final class Walk {
 
   void use(Field field, Span span) {
     spend(1 + field.carried().size());
-    field.carried().forEach(origin -> columns.putIfAbsent(origin, span));
+    for (Origin origin : field.carried()) {
+      columns.putIfAbsent(origin, span);
+    }
   }
 
   /** The index of a node's last token. */
@@ -136,10 +138,13 @@ final class Walk {
   /** The columns of scopes down to {@code depth} that were used since {@code mark}. */
   List<Expr.Ref> usedSince(int mark, int depth) {
     spend((uses.size() - mark) / 8);
-    return uses.subList(mark, uses.size()).stream()
-        .filter(use -> use.depth() <= depth)
-        .map(Use::ref)
-        .toList();
+    List<Expr.Ref> refs = new ArrayList<>();
+    for (int i = mark; i < uses.size(); i++) {
+      if (uses.get(i).depth() <= depth) {
+        refs.add(uses.get(i).ref());
+      }
+    }
+    return refs;
   }
 
   /** The rating of what a JSON path such as {@code '$.email'} names, if the token is one. */
