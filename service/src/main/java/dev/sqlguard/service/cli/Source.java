@@ -10,17 +10,15 @@ import java.io.PushbackInputStream;
 import java.io.Reader;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Text that can be read again from the last mark, and that knows its line. */
 final class Source {
   static final int END = -1;
-  private static final int CHUNK_CHARS = 8192;
 
   private final PushbackInputStream bytes;
-  private char[] held = new char[2 * CHUNK_CHARS];
-  private int size;
+  private final StringBuilder held = new StringBuilder();
+  private final char[] chunk = new char[8192];
   private @Nullable Reader in;
   private int mark;
   private int position;
@@ -54,30 +52,20 @@ final class Source {
   }
 
   int peek() throws IOException {
-    if (position == size && !ended) {
-      makeRoom();
-      int count = reader().read(held, size, CHUNK_CHARS);
+    if (position == held.length() && !ended) {
+      held.delete(0, mark);
+      position -= mark;
+      mark = 0;
+      int count = reader().read(chunk);
       ended = count < 0;
-      size += Math.max(0, count);
+      held.append(chunk, 0, Math.max(0, count));
     }
     return peekHeld();
   }
 
-  private void makeRoom() {
-    if (mark > 0) {
-      System.arraycopy(held, mark, held, 0, size - mark);
-      size -= mark;
-      position -= mark;
-      mark = 0;
-    }
-    if (held.length - size < CHUNK_CHARS) {
-      held = Arrays.copyOf(held, 2 * held.length);
-    }
-  }
-
   /** The next character if it has arrived already; never waits. */
   int peekHeld() {
-    return position < size ? held[position] : END;
+    return position < held.length() ? held.charAt(position) : END;
   }
 
   /** Takes one character, keeping it for {@link #rewind}. */
@@ -95,20 +83,9 @@ final class Source {
   }
 
   void mark() {
-    for (int at = lineEnd(mark, position); at < position; at = lineEnd(at + 1, position)) {
-      markedLine++;
+    for (; mark < position; mark++) {
+      markedLine += held.charAt(mark) == '\n' ? 1 : 0;
     }
-    mark = position;
-  }
-
-  /** The first line feed between two positions, or {@code to}. */
-  private int lineEnd(int from, int to) {
-    char[] chars = held;
-    int at = from;
-    while (at < to && chars[at] != '\n') {
-      at++;
-    }
-    return at;
   }
 
   void rewind() {
@@ -137,12 +114,13 @@ final class Source {
         if (position - mark > mostChars) {
           throw new TooLong();
         }
-        int limit = Math.min(size, position + length);
-        int end = lineEnd(position, limit);
-        lineEnded = end < limit;
-        int count = (lineEnded ? end + 1 : end) - position;
-        System.arraycopy(held, position, into, offset, count);
-        position += count;
+        int count = 0;
+        lineEnded = false;
+        while (count < length && position < held.length() && !lineEnded) {
+          char next = held.charAt(position++);
+          into[offset + count++] = next;
+          lineEnded = next == '\n';
+        }
         return count;
       }
 
