@@ -9,11 +9,12 @@ import io.grpc.Status;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.Optional;
-import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
 /** Checks a stream of requests of any length, and gives the outcomes in order. */
@@ -51,14 +52,20 @@ public abstract class Checker implements AutoCloseable {
 
   /** Reads ahead by a fixed window, on another thread, so that no answer waits for more input. */
   public final void checkAll(Iterator<Entry> entries, Sink sink) throws InterruptedException {
-    BlockingQueue<Optional<Pending>> window = new ArrayBlockingQueue<>(2 * Guard.BULK_WINDOW);
-    FutureTask<Boolean> reading = new FutureTask<>(() -> feed(entries, window));
+    BlockingQueue<Optional<Pending>> window = new LinkedBlockingQueue<>();
+    Semaphore room = new Semaphore(2 * Guard.BULK_WINDOW);
+    FutureTask<Boolean> reading = new FutureTask<>(() -> feed(entries, room, window));
     Thread reader = new Thread(reading, "reader");
     reader.setDaemon(true);
     reader.start();
     try {
+      long answered = 0;
       for (Optional<Pending> next = window.take(); next.isPresent(); next = window.take()) {
         sink.accept(next.get().entry(), next.get().result().get());
+        // Requests that start together reach the model together, and share its passes.
+        if (++answered % Guard.BULK_WINDOW == 0) {
+          room.release(Guard.BULK_WINDOW);
+        }
       }
       reading.get();
     } catch (ExecutionException e) {
@@ -67,20 +74,21 @@ public abstract class Checker implements AutoCloseable {
       throw new IllegalStateException(cause);
     } finally {
       reading.cancel(true);
-      window.clear();
     }
   }
 
-  private boolean feed(Iterator<Entry> entries, BlockingQueue<Optional<Pending>> window)
+  private boolean feed(
+      Iterator<Entry> entries, Semaphore room, BlockingQueue<Optional<Pending>> window)
       throws InterruptedException {
     try {
       while (entries.hasNext()) {
+        room.acquire();
         Entry entry = entries.next();
-        window.put(Optional.of(new Pending(entry, start(entry))));
+        window.add(Optional.of(new Pending(entry, start(entry))));
       }
       return true;
     } finally {
-      window.put(Optional.empty());
+      window.add(Optional.empty());
     }
   }
 
