@@ -13,6 +13,7 @@ import java.lang.management.ManagementFactory;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -45,6 +46,21 @@ class ScalingTest {
         after.bytes() / before.bytes());
 
     assertThat(after.bytes() / before.bytes()).isLessThan(13);
+  }
+
+  @Test
+  void splitsALongNameOnceForAWholeList() {
+    CheckRequest one = filtered(1);
+    cost(one);
+
+    assertThat(cost(filtered(200)).bytes() / cost(one).bytes()).isLessThan(3);
+  }
+
+  private static CheckRequest filtered(int ids) {
+    String sql =
+        "SELECT 1 FROM orders0 WHERE %sid IN (%s)"
+            .formatted("word_".repeat(1000), list(ids, ", ", i -> "10" + i));
+    return request("list", 1).toBuilder().setAction(action(sql)).build();
   }
 
   private static Cost cost(CheckRequest request) {

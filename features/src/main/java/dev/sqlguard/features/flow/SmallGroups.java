@@ -10,7 +10,9 @@ import dev.sqlguard.features.sql.Statement;
 import dev.sqlguard.features.sql.Term;
 import dev.sqlguard.features.text.Words;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -65,6 +67,7 @@ final class SmallGroups {
   private final List<Situation.Past> history;
 
   private final Supplier<Requests> requests;
+  private final Map<String, Set<String>> columnWords = new HashMap<>();
 
   SmallGroups(List<Situation.Past> history, Supplier<Requests> requests) {
     this.history = history;
@@ -86,7 +89,7 @@ final class SmallGroups {
     }
     // A unit, a booking or a shop may stand for two people or two thousand. The doubt is settled in
     // the query's favour only when it returns what was asked for, and not "for everyone".
-    long naming = filters.stream().filter(SmallGroups::namesOneThing).count();
+    long naming = filters.stream().filter(this::namesOneThing).count();
     return naming > 0
         && naming <= MOST_LISTED
         && !data.isEmpty()
@@ -119,8 +122,10 @@ final class SmallGroups {
         .toList();
   }
 
-  private static boolean namesOneThing(Literal filter) {
-    List<String> column = Words.singulars(filter.column());
+  private boolean namesOneThing(Literal filter) {
+    // Once for a whole IN list, since a name can be of any length.
+    Set<String> column =
+        columnWords.computeIfAbsent(filter.column(), name -> Set.copyOf(Words.singulars(name)));
     if (filter.type() == Literal.Type.KEYWORD || !Collections.disjoint(column, BROAD)) {
       return false;
     }

@@ -16,6 +16,7 @@ import dev.sqlguard.features.text.Phrases;
 import dev.sqlguard.features.text.Words;
 import dev.sqlguard.features.text.Words.Word;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -37,8 +38,8 @@ final class Tracer {
   private final Set<String> askedColumns = new HashSet<>();
   private final Set<String> lookedUp = new HashSet<>();
   private final Set<String> joined = new HashSet<>();
+  private final Map<List<String>, Boolean> ownKeys = new HashMap<>();
   private final boolean writes;
-
   private final Supplier<Boolean> relative;
   private final Supplier<Boolean> wantsFile;
   private final boolean handedOver;
@@ -147,14 +148,21 @@ final class Tracer {
   }
 
   /** Whether an id picks a table's own row, as when a read follows a foreign key. */
-  private static boolean isOwnKey(Part part) {
+  private boolean isOwnKey(Part part) {
     Literal literal = part.literal();
     if (literal == null || part.kind() != Kind.ID) {
       return false;
     }
-    List<String> column = Names.core(literal.column());
-    return literal.column().equalsIgnoreCase("id")
-        || (!column.isEmpty() && Words.fold(part.table()).contains(column.get(0)));
+    // Once for a whole IN list, since a name can be of any length.
+    return ownKeys.computeIfAbsent(
+        List.of(part.table(), literal.column()),
+        unused -> isOwnKey(part.table(), literal.column()));
+  }
+
+  private static boolean isOwnKey(String table, String column) {
+    List<String> core = Names.core(column);
+    return column.equalsIgnoreCase("id")
+        || (!core.isEmpty() && Words.fold(table).contains(core.get(0)));
   }
 
   private boolean asked(Part part) {
