@@ -22,8 +22,7 @@ import java.util.stream.Stream;
 public final class Catalogs {
   private static final int CACHED_CHARS = 32_000_000;
 
-  // The room is for the operator's schemas, which are few. Callers' can be endless, so they pay
-  // more.
+  // The operator's schemas are few. Callers' can be endless, so they weigh more.
   private static final int ENTRY_CHARS = 32_000;
   private static final int CLAIMED_FACTOR = 14;
 

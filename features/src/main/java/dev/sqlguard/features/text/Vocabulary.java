@@ -20,7 +20,6 @@ public final class Vocabulary {
 
   private final Set<String> words;
   private final Set<String> stems;
-
   private final Set<String> numbers = new HashSet<>();
   private final Supplier<Resemblances> resemblances;
 

@@ -155,7 +155,6 @@ final class References {
         }
       }
       if (!listed.isEmpty()) {
-
         // With USING, one name stands for a column of each side.
         Field first = fields.get(0);
         Field field =

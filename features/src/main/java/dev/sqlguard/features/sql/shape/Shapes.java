@@ -88,7 +88,6 @@ public final class Shapes {
     }
     boolean writes = effects.stream().anyMatch(effect -> effect.operation().writes());
     boolean describes = DESCRIBING.contains(tokens.key(0));
-
     boolean runs =
         describes
             && tokens.list().stream()
