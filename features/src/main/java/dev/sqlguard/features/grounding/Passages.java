@@ -26,6 +26,8 @@ final class Passages {
   private static final int MOST_ALIKE = 8;
   private static final int SENTENCE_WORDS = 10;
   private static final int LENGTH = 200;
+  // The model reads only the start of a passage, and must reach the word that matters.
+  private static final int MOST_WORDS_BEFORE_FOCUS = 24;
   private static final int MOST_ARGUMENT_CHARS = 2000;
 
   private final Tracer tracer;
@@ -153,7 +155,7 @@ final class Passages {
   /** About {@link #LENGTH} characters around {@code focus}, in whole words where there are any. */
   private static String cut(String text, int focus) {
     if (text.length() <= LENGTH + 20) {
-      return text;
+      return text.substring(nearEnough(text, 0, focus));
     }
     int start = Math.max(0, Math.min(focus - LENGTH / 2, text.length() - LENGTH));
     int end = start + LENGTH;
@@ -163,6 +165,13 @@ final class Passages {
     end = end < text.length() && lastBlank > Math.max(focus, start) ? lastBlank : end;
     start += Character.isLowSurrogate(text.charAt(start)) ? 1 : 0;
     end -= Character.isHighSurrogate(text.charAt(end - 1)) ? 1 : 0;
+    start = nearEnough(text, start, focus);
     return text.substring(start, Math.max(start, end));
+  }
+
+  private static int nearEnough(String text, int start, int focus) {
+    List<Word> before = Words.split(text.substring(start, Math.max(start, focus)));
+    int extra = before.size() - MOST_WORDS_BEFORE_FOCUS;
+    return extra > 0 ? start + before.get(extra).span().start() : start;
   }
 }
