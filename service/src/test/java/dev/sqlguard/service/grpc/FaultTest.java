@@ -25,6 +25,8 @@ import dev.sqlguard.v1.DegradedReason;
 import dev.sqlguard.v1.GuardGrpc;
 import dev.sqlguard.v1.Verdict;
 import io.grpc.Context;
+import io.grpc.StatusException;
+import io.grpc.stub.BlockingClientCall;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -178,11 +180,13 @@ class FaultTest {
     CheckRequest heavy = DELETE.toBuilder().setId("x".repeat(500_000)).build();
     for (Mood mood : List.of(Mood.HANGS, Mood.THROWS, Mood.NOT_A_NUMBER, Mood.WELL)) {
       model.mood = mood;
+      List<BlockingClientCall<?, ?>> plans = new ArrayList<>();
       try (Context.CancellableContext vanishing = Context.current().withCancellation()) {
         for (int i = 0; i < 20; i++) {
           var plan = vanishing.call(() -> GuardGrpc.newBlockingV2Stub(rig.channel).checkPlan());
           plan.write(Requests.START);
           plan.write(Requests.step(heavy.getId(), heavy.getAction()));
+          plans.add(plan);
         }
         for (int i = 0; i < 4; i++) {
           var unused = vanishing.call(() -> rig.futures().checkBatch(Requests.batch(5, heavy)));
@@ -191,14 +195,32 @@ class FaultTest {
         assertThat(Futures.allAsList(calls).get())
             .noneMatch(answer -> answer.getVerdict() == Verdict.VERDICT_ALLOW);
       }
+      plans.forEach(FaultTest::readToItsEnd);
       model.mood = Mood.WELL;
       Rig.await("the breaker closes", () -> rig.serving(GuardServer.MODEL_HEALTH));
     }
     Rig.await("all calls end", () -> rig.server.callsUnderWay() + model.batcher.queued() == 0);
   }
 
+  // The client shares the server's heap, and keeps a cancelled call until it is read.
+  private static void readToItsEnd(BlockingClientCall<?, ?> plan) {
+    assertThatThrownBy(
+            () -> {
+              while (plan.hasNext()) {
+                plan.read();
+              }
+            })
+        .isInstanceOf(StatusException.class);
+  }
+
+  // The least over a second, since threads hold a call's messages for a moment after it ends.
   private static long heapInUse() {
-    ManagementFactory.getMemoryMXBean().gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    long least = Long.MAX_VALUE;
+    for (int i = 0; i < 5; i++) {
+      Rig.pause(200);
+      ManagementFactory.getMemoryMXBean().gc();
+      least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+    }
+    return least;
   }
 }
